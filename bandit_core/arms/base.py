@@ -1,0 +1,165 @@
+"""What an arm declares. The engine, the bounds and the page need nothing else from it."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, Rng
+from ..declaration import Declared
+from ..errors import InputError, quote
+from ..fields import Kind, as_list
+from ..work import Work
+
+
+class Law(NamedTuple):
+    """Values with their probabilities: the law itself, or nodes that integrate against it."""
+
+    values: Floats
+    probs: Floats
+
+
+class Estimate(NamedTuple):
+    """An arm's mean, with its standard error if it had to be simulated."""
+
+    mean: float
+    stderr: float = 0.0
+    final: bool = True  # more effort would cost too much, or gain nothing
+
+
+class ArmEntry(Declared):
+    """An item of a list of arms: one arm, or a group of them."""
+
+    abstract = True
+
+    def expand(self) -> tuple["Arm", ...]:
+        raise NotImplementedError
+
+
+class Arm(ArmEntry):
+    """A law of rewards. A subclass gives `mean`, `sample` and, if it is bounded, `support`."""
+
+    abstract = True
+    family: ClassVar[int | None] = None  # its divergence, if it has one of its own
+    exact: ClassVar[bool] = True  # whether `mean` is known without simulating
+
+    @property
+    def mean(self) -> float:
+        raise NotImplementedError
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """The lowest and the highest reward."""
+        return -math.inf, math.inf
+
+    def sample(self, rng: Rng, size: int) -> Floats:
+        """Independent rewards."""
+        raise NotImplementedError
+
+    def play(self, rng: Rng | int | None = None) -> float:
+        """One reward."""
+        return float(self.sample(np.random.default_rng(rng), 1)[0])
+
+    def atoms(self) -> Law | None:
+        """The law, if it has few values. The engine can then draw many rewards at once."""
+        return None
+
+    def lattice(self) -> Floats:
+        """Rewards whose common unit measures every reward; none for a continuous law."""
+        atoms = self.atoms()
+        return np.empty(0) if atoms is None else atoms.values
+
+    def quantile(self, levels: Floats) -> Floats | None:
+        """The inverse of the distribution function, if it is known."""
+        return None
+
+    def nodes(self) -> Law | None:
+        """Points and weights that give the expectation of a function of the reward."""
+        if (atoms := self.atoms()) is not None:
+            return atoms
+        values = self.quantile(UNIT_NODES.values)
+        return None if values is None else Law(values, UNIT_NODES.probs)
+
+    @property
+    def lever_pulls(self) -> int:
+        """How many plain rewards one reward can take to draw."""
+        return 1
+
+    def supply(self, rng: Rng, size: int) -> Work[Floats]:
+        """`sample`, for an arm whose rewards take long enough to need pauses."""
+        yield from ()
+        return self.sample(rng, size)
+
+    def estimate(self, effort: int = 0) -> Work[Estimate]:
+        """The mean. Where it is simulated, each step of effort halves its error."""
+        yield from ()
+        return Estimate(self.mean)
+
+    def expand(self) -> tuple["Arm", ...]:
+        return (self,)
+
+
+class RandomArms(ArmEntry):
+    """A whole problem whose means are drawn anew for each run."""
+
+    abstract = True
+
+    def draw_means(self, rng: Rng, runs: int) -> Floats:
+        """An array [run, arm]."""
+        raise NotImplementedError
+
+    def with_mean(self, mean: float) -> Arm:
+        raise NotImplementedError
+
+
+def _tanh_sinh() -> Law:
+    """Nodes for the uniform law that crowd at both ends, where a logarithm may be singular."""
+    steps = np.linspace(-3, 3, 385)
+    inner = np.pi / 2 * np.sinh(steps)
+    weights = np.cosh(steps) / np.cosh(inner) ** 2
+    return Law(1 / (1 + np.exp(-2 * inner)), weights / weights.sum())
+
+
+UNIT_NODES = _tanh_sinh()
+
+
+@dataclass(frozen=True)
+class ArmList(Kind):
+    """A list of arms, where a bare number stands for a Bernoulli arm."""
+
+    def check(self, value: Any) -> tuple[ArmEntry, ...]:
+        items = [value] if isinstance(value, ArmEntry) else as_list(value, self.describe())
+        if not items:
+            raise InputError("must hold at least one arm")
+        entries, count = [], 0
+        for position, item in enumerate(items, 1):
+            entries.append(as_entry(item, position))
+            count += len(entries[-1].expand())
+            if count > limits.ARMS:
+                raise InputError(f"must hold at most {limits.ARMS:,} arms")
+            if isinstance(item, RandomArms) and len(items) > 1:
+                raise InputError(f"must hold {item.title} alone: it is a whole problem")
+        return tuple(entries)
+
+    def describe(self) -> str:
+        return "a list of arms"
+
+
+def as_entry(item: Any, position: int) -> ArmEntry:
+    if isinstance(item, ArmEntry):
+        return item
+    if isinstance(item, bool) or not isinstance(item, Real):
+        raise InputError(f"must be arms or numbers, but item {position} is {quote(item)}")
+    try:
+        bernoulli: Any = Declared.registry["Bernoulli"]  # declared in a file that needs this one
+        entry: ArmEntry = bernoulli(item)
+    except InputError as error:
+        raise InputError(f"has a bad arm {position}. {error}") from None
+    return entry
+
+
+def expand(entries: tuple[ArmEntry, ...]) -> tuple[Arm, ...]:
+    return tuple(arm for entry in entries for arm in entry.expand())

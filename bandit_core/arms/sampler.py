@@ -1,0 +1,99 @@
+"""An arm from any Python function."""
+
+import dataclasses
+import functools
+import math
+import warnings
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numba
+import numpy as np
+
+from ..arrays import Floats, Rng
+from ..engine.compiler import COMPILE_ERRORS, fresh_copy, outside_values, slow_notice
+from ..errors import InputError, SlowCodeWarning
+from ..fields import Number
+from ..work import Work
+from .base import Arm, Estimate
+from .bounded import check_order
+
+Draw = Callable[[Rng], float]
+_Optional = Annotated[float | None, Number(optional=True)]
+_GUESS_DRAWS = 200_000
+_CHECK_DRAWS = 2000
+
+
+class Sampler(Arm):
+    """Pays what `function(rng)` returns. Without `mean`, the mean is estimated."""
+
+    function: Draw
+    mean: _Optional = dataclasses.field(default=None, kw_only=True)  # type: ignore[assignment]
+    low: _Optional = dataclasses.field(default=None, kw_only=True)
+    high: _Optional = dataclasses.field(default=None, kw_only=True)
+
+    exact = False  # the engine draws its rewards, and takes no short cut by the stated mean
+
+    def __post_init__(self) -> None:
+        low, high = self.support
+        check_order(low, high)
+        if self.mean is None:
+            guess = self.sample(np.random.default_rng(0), _GUESS_DRAWS).mean()
+            object.__setattr__(self, "mean", float(guess))
+        elif not low <= self.mean <= high:
+            raise InputError(f"mean must be from {low:g} to {high:g}, not {self.mean:g}", "mean")
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return (
+            -math.inf if self.low is None else self.low,
+            math.inf if self.high is None else self.high,
+        )
+
+    def sample(self, rng: Rng, size: int) -> Floats:
+        rewards = np.empty(size)
+        is_plain = hasattr(self.function, "__closure__")
+        _filler(self.function, outside_values(self.function) if is_plain else b"")(rng, rewards)
+        low, high = self.support
+        wrong = rewards[~(np.isfinite(rewards) & (low <= rewards) & (rewards <= high))]
+        if wrong.size:
+            raise InputError(f"A Sampler paid {wrong[0]:g}, not a number from {low:g} to {high:g}")
+        return rewards
+
+    def supply(self, rng: Rng, size: int) -> Work[Floats]:
+        parts = []
+        for done in range(0, size, 4096):  # the function may be slow
+            parts.append(self.sample(rng, min(4096, size - done)))
+            yield None
+        return np.concatenate(parts)
+
+    def estimate(self, effort: int = 0) -> Work[Estimate]:
+        """Regret rests on the stated mean, so refuse one that the rewards plainly contradict."""
+        assert self.mean is not None
+        observed = (yield from self.supply(np.random.default_rng(0), _CHECK_DRAWS)).mean()
+        low, high = self.support
+        # By Hoeffding's inequality, a true mean fails this less than once in a billion.
+        if abs(observed - self.mean) > (high - low) * math.sqrt(11 / _CHECK_DRAWS) + 1e-9:
+            raise InputError(f"A Sampler has mean={self.mean:g}, but pays about {observed:.3g}")
+        return Estimate(self.mean)
+
+
+@functools.lru_cache(maxsize=256)
+def _filler(function: Draw, frozen_values: bytes) -> Callable[[Rng, Floats], None]:
+    def filling_with(draw: Draw) -> Callable[[Rng, Floats], None]:
+        def fill(rng: Rng, rewards: Floats) -> None:
+            for position in range(len(rewards)):
+                rewards[position] = draw(rng)
+
+        return fill
+
+    reason = "it is not a plain function"
+    if hasattr(function, "__closure__"):
+        try:
+            fill: Any = numba.njit(nogil=True)(filling_with(numba.njit(fresh_copy(function))))
+            fill(np.random.default_rng(0), np.empty(0))
+            return fill  # type: ignore[no-any-return]
+        except COMPILE_ERRORS as error:
+            reason = str(error)
+    warnings.warn(slow_notice("A Sampler's function", reason), SlowCodeWarning, stacklevel=3)
+    return filling_with(function)

@@ -1,0 +1,81 @@
+"""Arms whose rewards have no highest value."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Floats, Rng
+from ..divergences import EXPONENTIAL, GAUSSIAN, POISSON
+from ..fields import Number
+from .base import Arm
+from .bounded import Rate
+
+Sigma = Number(1e-15, example=1, symbol="σ")
+
+
+class Gaussian(Arm):
+    """Pays a number from the normal law of mean μ and standard deviation σ."""
+
+    mu: Annotated[float, Number(example=0, symbol="μ")]
+    sigma: Annotated[float, Sigma]
+
+    formula = "mean μ"
+    family = GAUSSIAN
+
+    @property
+    def mean(self) -> float:
+        return self.mu
+
+    def sample(self, rng: Rng, size: int) -> Floats:
+        return rng.normal(self.mu, self.sigma, size)
+
+    def quantile(self, levels: Floats) -> Floats:
+        return np.asarray(self.mu + self.sigma * special.ndtri(levels))
+
+
+class Poisson(Arm):
+    """Pays a count from the Poisson law."""
+
+    rate: Annotated[float, Number(0, 1e9, example=3)]
+
+    formula = "mean rate"
+    family = POISSON
+
+    @property
+    def mean(self) -> float:
+        return self.rate
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return 0, math.inf
+
+    def sample(self, rng: Rng, size: int) -> Floats:
+        return rng.poisson(self.rate, size).astype(float)
+
+    def lattice(self) -> Floats:
+        return np.array([0.0, 1.0])
+
+
+class Exponential(Arm):
+    """Pays a waiting time from the exponential law."""
+
+    rate: Rate
+
+    formula = "mean 1 / rate"
+    family = EXPONENTIAL
+
+    @property
+    def mean(self) -> float:
+        return 1 / self.rate
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return 0, math.inf
+
+    def sample(self, rng: Rng, size: int) -> Floats:
+        return rng.exponential(1 / self.rate, size)
+
+    def quantile(self, levels: Floats) -> Floats:
+        return -np.log1p(-levels) / self.rate

@@ -1,0 +1,159 @@
+"""One policy on one problem: choosing the loops, and running games through them in slices."""
+
+import copy
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Rng
+from ..divergences import BERNOULLI
+from ..policies.base import IndexPolicy, Policy, Skip
+from ..policies.bayesian import Thompson
+from ..problem import Problem
+from ..scale import scale_for, sigma_of
+from ..work import Work
+from .compiler import COMPILE_ERRORS, Loop, program_of
+from .games import Games, Setup, new_games
+from .lanes import new_tile, play_side_by_side
+from .leader import follow_the_leader, new_ceilings
+from .stepwise import Trace, new_desk, new_trace, play_stepwise
+from .streams import LANES
+from .supply import Rewards, Supply
+from .thompson import new_sleepers, play_thompson
+
+SLICE_SECONDS = 0.01  # that a loop runs before it hands its thread back
+_FEWEST_LANES = 4
+
+
+class Player:
+    """Plays games. It holds nothing of any one game, so threads can share it."""
+
+    def __init__(
+        self, problem: Problem, policy: Policy, horizon: int, every_pull: bool = False
+    ) -> None:
+        """`every_pull` asks for the definition of the game, with no short cut."""
+        self.problem, self.policy, self.horizon = problem, policy, horizon
+        self.every_pull = every_pull
+        cls, arms = type(policy), problem.arms
+        self.scale = scale_for(arms, policy)
+        self.program = program_of(cls)
+        self.rewards = Rewards(arms, self.scale, policy.coin_flips, paid=every_pull)
+        self.lever_pulls = max(arm.lever_pulls for arm in arms)
+
+        index: Any = getattr(cls, "index", None) if cls.choose is IndexPolicy.choose else None
+        # Only the step-by-step loop calls `update`, which an index policy seldom has.
+        self._index = index if cls.update is Policy.update else None
+        names = (self._index or cls.choose).__code__.co_names
+        self.setup = Setup(
+            horizon=float(horizon),
+            family=self.scale.family,
+            first_pulls=policy.first_pulls(self.scale.family),
+            skip=int(getattr(index, "skip", Skip.NEVER)),
+            reads_variance="variance" in names or not cls.is_built_in(),
+            reads_best_mean="best_mean" in names or not (self._index or cls.is_built_in()),
+            ticks=float(self.rewards.ticks),
+            sigma=np.array([sigma_of(arm) for arm in arms]) / self.scale.width,
+        )
+        self._budgets: dict[Loop, int] = {}
+
+    @property
+    def likes_lanes(self) -> bool:
+        cheap = self._index is not None and getattr(self._index, "cheap", True)
+        # Lanes hold a reserve of every arm's rewards, which is too dear for casinos.
+        return cheap and not self.setup.reads_best_mean and self.lever_pulls == 1
+
+    def loops(self, runs: int) -> list[Loop]:
+        """The fastest exact method for so many runs: one loop, or two in turn."""
+        policy, skips = self.policy, self.setup.skip > Skip.NEVER
+        if self.every_pull or self.program.notice:
+            return [play_stepwise]
+        if isinstance(policy, Thompson) and type(policy).choose is Thompson.choose:
+            log_concave = self.scale.family == BERNOULLI and min(policy.a, policy.b) >= 1
+            return [play_thompson if log_concave else play_stepwise]
+        if self.likes_lanes and runs >= _FEWEST_LANES:
+            return [play_side_by_side, follow_the_leader] if skips else [play_side_by_side]
+        return [follow_the_leader] if self._index and skips else [play_stepwise]
+
+    def play(
+        self, runs: int, times: Ints, rng: Rng, trace: Trace | None = None
+    ) -> Work[tuple[Games, Floats, Floats]]:
+        """Play until the last of the times. Returns the games, their means and total rewards.
+
+        The totals are those of the real rewards only with `every_pull`, or `knows_rewards`.
+        """
+        problem = self.problem
+        shape = (runs, len(problem.arms))
+        if problem.random:
+            means = problem.random.draw_means(rng, runs)
+            gaps = means.max(axis=1, keepdims=True) - means
+            column = gaps.argsort(axis=1).argsort(axis=1)  # draws are counted by rank
+        else:
+            means, gaps = np.full(shape, problem.means), np.full(shape, problem.gaps)
+            column = np.full(shape, np.arange(shape[1]))
+        games, pulls = new_games(gaps, column, times), int(times[-1])
+        supply = Supply(self.rewards, means, bool(problem.random), runs * pulls, rng)
+
+        try:
+            for loop in self.loops(runs):
+                if games.t.min() < pulls:
+                    memory = self._memory(loop, runs, supply, trace)
+                    yield from self._run(loop, games, supply, memory, rng)
+        except COMPILE_ERRORS as error:
+            if type(self.policy).is_built_in():
+                raise
+            self.program.give_up(str(error))
+            memory = self._memory(play_stepwise, runs, supply, trace)
+            yield from self._run(play_stepwise, games, supply, memory, rng)
+        if self.every_pull:
+            return games, means, memory.earned
+        return games, means, self.rewards.unscaled(games.sums.sum(axis=1), pulls)
+
+    @property
+    def knows_rewards(self) -> bool:
+        """Whether the fast loops draw every real reward, if only within a sum."""
+        return not self.rewards.flipped and type(self.policy).settled is Policy.settled
+
+    def _memory(self, loop: Loop, runs: int, supply: Supply, trace: Trace | None) -> Any:
+        """What a loop keeps between its calls."""
+        n_arms = len(self.problem.arms)
+        if loop is play_side_by_side:
+            # Where the two loops cost the same, by their measured nanoseconds.
+            even = (1.5 + 0.2 * n_arms) / (70 + 4 * n_arms)
+            return new_tile(n_arms, even if self.setup.skip >= Skip.BLOCKS else 0.0)
+        if loop is follow_the_leader:
+            return new_ceilings(n_arms)
+        if loop is play_thompson:
+            return new_sleepers(n_arms)
+        state = self.policy.start(n_arms)
+        if isinstance(state, np.ndarray) and state.ndim and state.dtype != object:
+            states: Any = np.repeat(state[None], runs, axis=0)
+        else:
+            states = [copy.deepcopy(state) for _ in range(runs)]
+            if self.program.is_compiled:
+                self.program.give_up("its state is not a NumPy array of numbers")
+        trace = new_trace(0, n_arms) if trace is None else trace
+        return new_desk(states, self.setup, self.every_pull, supply.paid, trace)
+
+    def _run(self, loop: Loop, games: Games, supply: Supply, memory: Any, rng: Rng) -> Work[None]:
+        """Call a loop until it is done. Where it pauses has no effect on its numbers."""
+        games.current[0] = 0
+        rule = self.program.rule(self.policy, self.scale)
+        arguments = (rule, games, supply.source, self.setup, memory, rng)
+        step: Callable[..., bool] = self.program.loop(loop, (*arguments, 0))
+        reserve = LANES if loop is play_side_by_side else 1
+        budget = self._budgets.get(loop, 2**16 if self.program.is_compiled else 2**6)
+        while True:
+            yield from supply.restock(reserve)
+            start = time.perf_counter()
+            with np.errstate(all="ignore"):  # as in compiled code, should this be plain Python
+                if step(*arguments, budget):
+                    return
+            elapsed = time.perf_counter() - start
+            if elapsed > 2 * SLICE_SECONDS:
+                budget = max(1, budget // 4)
+            elif elapsed < SLICE_SECONDS / 2:
+                budget = min(2 * budget, 2**24)
+            self._budgets[loop] = budget
+            yield float(games.t.mean() / games.times[-1])
