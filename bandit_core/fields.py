@@ -160,5 +160,3 @@ def as_list(value: Any, expected: str) -> list[Any]:
     if isinstance(value, str | bytes | dict | set) or not hasattr(value, "__iter__"):
         raise InputError(f"must be {expected}, not {quote(value)}")
     return list(value)
-
-

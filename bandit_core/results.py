@@ -97,7 +97,9 @@ def standings(results: list[Result]) -> list[Standing]:
     """Least regret first."""
     order = sorted(range(len(results)), key=lambda i: results[i].regret[-1])
     return [
-        Standing(rank, i, [j for j in order if j != i and too_close_to_call(results[i], results[j])])
+        Standing(
+            rank, i, [j for j in order if j != i and too_close_to_call(results[i], results[j])]
+        )
         for rank, i in enumerate(order, 1)
     ]
 
@@ -115,6 +117,8 @@ def rounded(value: float, digits: int = 3) -> str:
 def with_margin(value: float, margin: float) -> str:
     """The value to the two digits that its margin has."""
     if not margin > 1e-9 * abs(value) or not 1e-7 < margin < 1e15:
-        return rounded(value, 4) + (f" ± {rounded(margin, 2)}" if margin > 1e-9 * abs(value) else "")
+        return rounded(value, 4) + (
+            f" ± {rounded(margin, 2)}" if margin > 1e-9 * abs(value) else ""
+        )
     decimals = max(0, 1 - math.floor(math.log10(margin)))
     return f"{value:,.{decimals}f} ± {margin:,.{decimals}f}"

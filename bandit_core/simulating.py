@@ -89,7 +89,9 @@ def run_experiments(
 ) -> list[Results]:
     """What the experiments have in common is simulated once."""
     try:
-        workers = int(Number(1, 1024, whole=True).check(all_cores() if workers is None else workers))
+        workers = int(
+            Number(1, 1024, whole=True).check(all_cores() if workers is None else workers)
+        )
     except InputError as error:
         raise InputError(f"workers {error}", "workers") from None
     problems: dict[Any, Single[Problem]] = {}
@@ -101,7 +103,13 @@ def run_experiments(
         plan = []
         for policy in experiment.policies:
             scale_for(arms, policy)  # refuse before any work is done
-            key = (problem, policy.anonymous(), experiment.horizon, experiment.runs, experiment.seed)
+            key = (
+                problem,
+                policy.anonymous(),
+                experiment.horizon,
+                experiment.runs,
+                experiment.seed,
+            )
             plan.append(simulations.setdefault(key, Simulation(*key)))
         plans.append(plan)
     run(list(simulations.values()), workers, executor, progress)

@@ -75,7 +75,9 @@ def sweep(
 def variables(experiment: Experiment) -> dict[str, Variable]:
     """All that can be swept, by path."""
     found = []
-    for position, (policy, label) in enumerate(zip(experiment.policies, experiment.labels, strict=True)):
+    for position, (policy, label) in enumerate(
+        zip(experiment.policies, experiment.labels, strict=True)
+    ):
         found += _variables_of(policy, f"policies[{position}]", label)
     number = 1
     for position, entry in enumerate(experiment.arms):

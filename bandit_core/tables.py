@@ -32,8 +32,7 @@ _LATEX = {
         letter: f"$\\{name}$"
         for letter, name in zip(
             "αβγδζηθκλμνξπρστφχψω",
-            "alpha beta gamma delta zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi "
-            "chi psi omega".split(),
+            ["alpha", "beta", "gamma", "delta", "zeta", "eta", "theta", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega"],
             strict=True,
         )
     },

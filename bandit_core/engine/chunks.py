@@ -20,7 +20,7 @@ from .streams import LANES
 
 BAND_RUNS = 1000  # the 5-95% band comes from the first runs alone
 _FIRST_CHUNK_NS = 1.5e7
-_FIRST_TILE_NS = 3e8  # a tile of lanes is so much faster a run that it is worth a longer wait
+_FIRST_TILE_NS = 4e8  # a tile of lanes is so much faster a run that it is worth a longer wait
 
 
 class Chunk(NamedTuple):
@@ -46,10 +46,10 @@ def chunk_sizes(player: Player, runs: int) -> list[int]:
     pull_ns = 2 + 0.3 * n_arms if player.likes_lanes else 10 + 10 * n_arms
     run_ns = player.horizon * (pull_ns + 5 * (player.lever_pulls - 1)) + 200 * n_arms
     size = max(1, int(_FIRST_CHUNK_NS / run_ns))
-    tiles = player.likes_lanes and runs >= 2 * LANES
-    if tiles and run_ns * LANES <= _FIRST_TILE_NS:
-        size = max(size, LANES)
-    largest = max(size, math.ceil(runs / 16), LANES if tiles and runs >= 4 * LANES else 1)
+    tile = min(LANES, math.ceil(runs / 2)) if player.likes_lanes and runs >= LANES // 2 else 1
+    if run_ns * LANES <= _FIRST_TILE_NS:
+        size = max(size, tile)
+    largest = max(size, math.ceil(runs / 16), min(tile, runs // 4))
     largest = min(largest, 1024, max(LANES, 2**15 // n_arms))
     sizes: list[int] = []
     while runs:

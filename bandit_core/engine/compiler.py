@@ -72,7 +72,7 @@ class Program:
         name = f"{cls.__name__}Rule{'' if built_in else next(_serial_numbers)}"
         self.numeric = [p for p in cls.parameters() if isinstance(p.kind, Number | Flag)]
         fields = [parameter.name for parameter in self.numeric]
-        self.rule_type: Any = collections.namedtuple(name, fields, rename=True)  # noqa: PYI024
+        self.rule_type: Any = collections.namedtuple(name, fields, rename=True)
         self.rule_type.trusted = built_in
         self.rule_type.methods = {
             method: fresh_copy(getattr(cls, method)) for method in METHODS if hasattr(cls, method)

@@ -20,11 +20,9 @@ from .streams import LANES, next_uniform
 
 # A row of `arms` holds these fields, each for every lane. With constant offsets into one row,
 # the compiler can see that they do not overlap.
-DRAWS, SUM, SQUARES, MEAN, VARIANCE, UNCERTAINTY, INDEX, ODDS, ARM_ROW = range(0, 9 * LANES, LANES)
-# And these are the fields of `lanes`.
-BEST, TIES, CHOICE, LAST_CHOICE, SWITCHES, LUCK, NEW_DRAWS, NEW_SUM, NEW_MEAN, LANE_ROW = range(
-    0, 10 * LANES, LANES
-)
+DRAWS, SUM, SQUARES, MEAN, VARIANCE, UNCERTAINTY, ODDS, INDEX, ARM_ROW = range(0, 9 * LANES, LANES)
+# `lanes` holds the same of the arm that each lane pulls, and then these.
+BEST, TIES, CHOICE, LAST_CHOICE, SWITCHES, REWARD, LANE_ROW = range(INDEX, 14 * LANES, LANES)
 
 
 class Tile(NamedTuple):
@@ -32,14 +30,13 @@ class Tile(NamedTuple):
 
     arms: Floats  # [arm, field + lane]
     lanes: Floats  # [field + lane]
-    switch_rate: float  # hand over to the skipping loop when the arm changes less often than this
 
 
-def new_tile(n_arms: int, switch_rate: float) -> Tile:
+def new_tile(n_arms: int) -> Tile:
     size = n_arms * ARM_ROW + LANE_ROW
     memory = np.zeros(size + 8)
     aligned = memory[-memory.ctypes.data % 64 // 8 :][:size]  # to the cache's lines
-    return Tile(aligned[LANE_ROW:].reshape(n_arms, ARM_ROW), aligned[:LANE_ROW], switch_rate)
+    return Tile(aligned[LANE_ROW:].reshape(n_arms, ARM_ROW), aligned[:LANE_ROW])
 
 
 def play_side_by_side(
@@ -58,9 +55,9 @@ def play_side_by_side(
             budget -= n_arms * LANES
             game = game_at(setup, t, math.nan)
             _find_best(rule, tile, setup, game)
-            _choose(tile, source)
             if not (setup.first_pulls and t < n_arms):
                 _explore(tile, source, call_exploration(rule, game))
+            _choose(tile, source, setup)
             _pull(tile, source, setup, first, width)
             t += 1
             games.t[first] = t
@@ -98,6 +95,7 @@ def _find_best(rule: Any, tile: Tile, setup: Setup, game: Game) -> None:
     for a in range(len(tile.arms)):
         row, sigma = tile.arms[a], setup.sigma[a]
         for lane in range(LANES):
+            _keep_pull(row, lanes, a, lane)
             draws = row[DRAWS + lane]
             arm = Tally(
                 draws, row[MEAN + lane], row[VARIANCE + lane], row[UNCERTAINTY + lane], sigma
@@ -105,7 +103,7 @@ def _find_best(rule: Any, tile: Tile, setup: Setup, game: Game) -> None:
             index = math.inf if first_pulls & (draws == 0) else call_index(rule, arm, game)
             best, ties = lanes[BEST + lane], lanes[TIES + lane]
             row[INDEX + lane] = index
-            lanes[TIES + lane] = ties * (index <= best) + (index >= best)
+            lanes[TIES + lane] = 1.0 if index > best else ties + 1 if index == best else ties
             lanes[BEST + lane] = max(best, index)
     for lane in range(LANES):
         broken |= lanes[TIES + lane] == 0
@@ -118,60 +116,81 @@ def _find_best(rule: Any, tile: Tile, setup: Setup, game: Game) -> None:
 
 
 @inlined
-def _choose(tile: Tile, source: Source) -> None:
-    """Draw a rank among the tied arms, and count the arms that come before that one."""
+def _explore(tile: Tile, source: Source, chance: float) -> None:
+    """To a lane that explores, all arms are tied."""
     lanes = tile.lanes
-    for lane in range(LANES):
-        lanes[TIES + lane] = np.floor(next_uniform(source.streams, lane) * lanes[TIES + lane])
-        lanes[LUCK + lane] = next_uniform(source.streams, lane)
-        lanes[CHOICE + lane] = 0.0
-    for a in range(len(tile.arms) - 1):
-        row = tile.arms[a]
-        for lane in range(LANES):
-            rank = lanes[TIES + lane] - (row[INDEX + lane] == lanes[BEST + lane])
-            lanes[TIES + lane] = rank
-            lanes[CHOICE + lane] += rank >= 0
+    for lane in range(LANES if chance > 0 else 0):
+        explores = next_uniform(source.streams, lane) < chance
+        _put(lanes, BEST + lane, explores, -math.inf)
+        _put(lanes, TIES + lane, explores, len(tile.arms))
 
 
 @inlined
-def _explore(tile: Tile, source: Source, chance: float) -> None:
-    for lane in range(LANES if chance > 0 else 0):
-        explores = next_uniform(source.streams, lane) < chance
-        uniform = np.floor(next_uniform(source.streams, lane) * len(tile.arms))
-        tile.lanes[CHOICE + lane] += explores * (uniform - tile.lanes[CHOICE + lane])
+def _put(row: Floats, position: int, condition: bool, value: float) -> None:
+    old = row[position]
+    row[position] = value if condition else old
+
+
+@inlined
+def _choose(tile: Tile, source: Source, setup: Setup) -> None:
+    """Draw a rank among the tied arms, and fetch the arm that has it."""
+    lanes = tile.lanes
+    for lane in range(LANES):
+        lanes[TIES + lane] = np.floor(next_uniform(source.streams, lane) * lanes[TIES + lane])
+        lanes[REWARD + lane] = next_uniform(source.streams, lane)
+    for a in range(len(tile.arms)):
+        row = tile.arms[a]
+        for lane in range(LANES):
+            tied, rank = row[INDEX + lane] >= lanes[BEST + lane], lanes[TIES + lane]
+            chosen = tied & (rank == 0)
+            lanes[TIES + lane] = rank - 1 if tied else rank
+            _put(lanes, CHOICE + lane, chosen, float(a))
+            _put(lanes, DRAWS + lane, chosen, row[DRAWS + lane])
+            _put(lanes, SUM + lane, chosen, row[SUM + lane])
+            _put(lanes, ODDS + lane, chosen, row[ODDS + lane])
 
 
 @inlined
 def _pull(tile: Tile, source: Source, setup: Setup, first: int, width: int) -> None:
-    """Each lane has its own arm, so only the divisions and roots here are vectorised."""
-    arms, lanes = tile.arms, tile.lanes
-    for lane in range(width):
-        a = np.uint32(lanes[CHOICE + lane])  # unsigned: no test for a negative position
-        if source.coins:
-            reward = source.hit if lanes[LUCK + lane] < arms[a, ODDS + lane] else source.miss
-        else:
-            reward = from_stock(source, first + lane, int(a))
-        arms[a, DRAWS + lane] = lanes[NEW_DRAWS + lane] = arms[a, DRAWS + lane] + 1
-        arms[a, SUM + lane] = lanes[NEW_SUM + lane] = arms[a, SUM + lane] + reward
-        if setup.reads_variance:
-            arms[a, SQUARES + lane] += reward * reward
+    lanes = tile.lanes
+    if source.coins:
+        for lane in range(LANES):
+            is_hit = lanes[REWARD + lane] < lanes[ODDS + lane]
+            lanes[REWARD + lane] = source.hit if is_hit else source.miss
+    else:
+        for lane in range(width):
+            lanes[REWARD + lane] = from_stock(source, first + lane, int(lanes[CHOICE + lane]))
     for lane in range(LANES):
-        draws = lanes[NEW_DRAWS + lane]
-        lanes[NEW_MEAN + lane] = mean_of(setup, draws, lanes[NEW_SUM + lane])
-        lanes[NEW_SUM + lane] = 1 / np.sqrt(draws)
+        lanes[DRAWS + lane] = draws = lanes[DRAWS + lane] + 1
+        lanes[SUM + lane] = total = lanes[SUM + lane] + lanes[REWARD + lane]
+        lanes[MEAN + lane] = mean_of(setup, draws, total)
+        lanes[UNCERTAINTY + lane] = 1 / np.sqrt(draws)
         lanes[SWITCHES + lane] += lanes[CHOICE + lane] != lanes[LAST_CHOICE + lane]
         lanes[LAST_CHOICE + lane] = lanes[CHOICE + lane]
-    for lane in range(width):
+    for lane in range(width if setup.reads_variance else 0):
         a = np.uint32(lanes[CHOICE + lane])
-        arms[a, MEAN + lane] = mean = lanes[NEW_MEAN + lane]
-        arms[a, UNCERTAINTY + lane] = lanes[NEW_SUM + lane]
-        if setup.reads_variance:
-            draws, squares = lanes[NEW_DRAWS + lane], arms[a, SQUARES + lane]
-            arms[a, VARIANCE + lane] = variance_of(setup, draws, mean, squares)
+        tile.arms[a, SQUARES + lane] = squares = (
+            tile.arms[a, SQUARES + lane] + lanes[REWARD + lane] ** 2
+        )
+        variance = variance_of(setup, lanes[DRAWS + lane], lanes[MEAN + lane], squares)
+        tile.arms[a, VARIANCE + lane] = variance
+
+
+@inlined
+def _keep_pull(row: Floats, lanes: Floats, a: int, lane: int) -> None:
+    """Store the last pull in its arm's row. It waits for the next pass over the rows."""
+    chosen = lanes[CHOICE + lane] == a
+    _put(row, DRAWS + lane, chosen, lanes[DRAWS + lane])
+    _put(row, SUM + lane, chosen, lanes[SUM + lane])
+    _put(row, MEAN + lane, chosen, lanes[MEAN + lane])
+    _put(row, UNCERTAINTY + lane, chosen, lanes[UNCERTAINTY + lane])
 
 
 @inlined
 def _record(tile: Tile, games: Games, first: int, width: int) -> None:
+    for a in range(len(tile.arms)):
+        for lane in range(LANES):
+            _keep_pull(tile.arms[a], tile.lanes, a, lane)
     for lane in range(width):
         for a in range(len(tile.arms)):
             games.draws[first + lane, a] = tile.arms[a, DRAWS + lane]
@@ -180,13 +199,18 @@ def _record(tile: Tile, games: Games, first: int, width: int) -> None:
 
 @inlined
 def _is_calm(tile: Tile, games: Games, setup: Setup, first: int, width: int) -> bool:
-    """Whether the arm seldom changed since the last recording."""
+    """Whether the arm changed so seldom since the last recording that skipping would be faster."""
     mark, switches = games.mark[first] - 1, 0.0
     for lane in range(width):
         switches += tile.lanes[SWITCHES + lane]
         tile.lanes[SWITCHES + lane] = 0
     steps = games.times[mark] - games.times[max(0, mark - 1)]
-    return bool(steps >= 16 and switches < tile.switch_rate * steps * LANES)
+    if setup.skip < Skip.BLOCKS or steps < 16:
+        return False
+    # Measured nanoseconds. Early in a game each switch comes with many short streaks.
+    n_arms = len(tile.arms)
+    skipping = switches * (160 + 2 * n_arms + 5e6 / games.times[mark]) + 0.5 * steps * width
+    return bool(skipping < (1.6 + 0.45 * n_arms) * steps * LANES)
 
 
 @inlined

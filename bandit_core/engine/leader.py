@@ -20,6 +20,7 @@ from .games import Games, Setup, advance, game_at, is_over, mean_of, pulls_to_ma
 from .rewards import ENDLESS, Source, is_empty, pull, pull_while_above
 
 RUN, LEADER, NEXT_COIN = range(3)
+_GROWTH = 2  # of a ceiling's span at each renewal
 
 
 class Ceilings(NamedTuple):
@@ -29,13 +30,23 @@ class Ceilings(NamedTuple):
     expiry: Ints  # [arm]: it holds while t is below this
     floor: Floats  # [arm]: and while the best mean is at least this
     span: Floats  # [arm]: for how many pulls its next one is to hold
+    earlier: Floats  # [arm]: its index at some earlier time, and so a lower bound
     memo: Ints  # by RUN, LEADER and NEXT_COIN
     coin_chance: Floats  # [1]: the chance of exploring with which NEXT_COIN was drawn
 
 
 def new_ceilings(n_arms: int) -> Ceilings:
-    value, floor, span = np.zeros((3, n_arms))
-    return Ceilings(value, np.zeros(n_arms, np.int64), floor, span, np.full(3, -1), np.zeros(1))
+    value, floor, span, earlier = np.zeros((4, n_arms))
+    expiry = np.zeros(n_arms, np.int64)
+    return Ceilings(value, expiry, floor, span, earlier, np.full(3, -1), np.zeros(1))
+
+
+class Rivals(NamedTuple):
+    top: int  # the arm with the highest ceiling
+    highest: float
+    second: float
+    until: int  # all ceilings hold before this time
+    floor: float  # and while the best mean is at least this
 
 
 def follow_the_leader(
@@ -46,53 +57,48 @@ def follow_the_leader(
         games.current[0] = run
         if memo[RUN] != run:
             memo[RUN], memo[LEADER] = run, 0
-            ceilings.expiry[:] = 0
-            ceilings.span[:] = 1
+            for a in range(n_arms):
+                ceilings.expiry[a], ceilings.span[a] = 0, 1
+                ceilings.value[a] = ceilings.floor[a] = -math.inf
             start = max(games.t[run], n_arms if setup.first_pulls else 0)
             _schedule_coin(rule, setup, ceilings, start, rng)
+        rivals, others_best, stale = Rivals(0, 0.0, 0.0, 0, 0.0), math.inf, True
         while not is_over(games, run):
             if budget <= 0:
                 return False
             t, leader = games.t[run], memo[LEADER]
-            others_best, best_mean = _best_means(games, setup, run, leader)
-            game = game_at(setup, t, best_mean)
+            own = tally(games, setup, run, leader)
+            if stale and setup.reads_best_mean:
+                others_best = _best_mean_without(games, setup, run, leader)
+            game = game_at(setup, t, max(others_best, own.mean))
+            if stale or t >= rivals.until or game.best_mean < rivals.floor:
+                rivals = _renew_ceilings(rule, games, setup, ceilings, run, game)
 
-            # The strongest rival, and how long all the ceilings hold.
-            rival, until, floor = -math.inf, t + pulls_to_mark(games, run), -math.inf
-            for a in range(n_arms):
-                if a == leader:
-                    continue
-                if ceilings.expiry[a] <= t or best_mean < ceilings.floor[a]:
-                    ceilings.span[a] = min(2 * ceilings.span[a], t + 8.0)
-                    _raise_ceiling(rule, games, setup, ceilings, run, a, game)
-                rival = max(rival, ceilings.value[a])
-                until = min(until, ceilings.expiry[a])
-                floor = max(floor, ceilings.floor[a])
-
-            arm, pulls = leader, 1
+            index = _index(rule, setup, own, game)
+            arm, level, pulls, stale = leader, own.mean, 1, False
             if t == memo[NEXT_COIN] and _explores(rule, setup, ceilings, game, rng):
                 arm = uniform_index(n_arms, rng)
-                pull(games, source, run, arm)
+            elif index > rivals.highest:
+                limit = min(min(rivals.until, memo[NEXT_COIN]) - t, pulls_to_mark(games, run))
+                worst = source.worst[leader] / setup.ticks
+                level, pulls = _safe_box(
+                    rule, setup, own, game, index, rivals, limit, worst, others_best
+                )
+            elif ceilings.earlier[rivals.top] > max(index, rivals.second):
+                arm = rivals.top
             else:
-                own = tally(games, setup, run, leader)
-                index = _index(rule, setup, own, game)
-                if index > rival:
-                    level, pulls = _safe_box(
-                        rule, setup, own, game, index, rival, min(until, memo[NEXT_COIN]) - t,
-                        source.worst[leader] / setup.ticks, others_best, floor,
-                    )  # fmt: skip
-                    if pulls > 1:
-                        level *= setup.ticks
-                        pulls = pull_while_above(games, source, run, leader, level, pulls, rng)
-                    else:
-                        pull(games, source, run, leader)
-                else:
-                    arm = _contest(rule, games, setup, ceilings, run, game, index, rng)
-                    pull(games, source, run, arm)
+                arm = _contest(rule, games, setup, ceilings, run, game, index, rivals.top, rng)
+                stale = True
 
+            if pulls > 1:
+                pulls = pull_while_above(games, source, run, arm, level * setup.ticks, pulls, rng)
+            else:
+                pull(games, source, run, arm)
             if arm != leader:
-                ceilings.expiry[leader], memo[LEADER] = 0, arm
-                ceilings.span[leader] /= 2  # it is doubled on renewal, which this is not
+                ceilings.value[leader] = ceilings.earlier[leader] = index
+                ceilings.expiry[leader] = ENDLESS if setup.timeless else 0
+                ceilings.span[leader] /= _GROWTH
+                memo[LEADER], stale = arm, True
             advance(games, run, pulls)
             budget -= 8 + n_arms + min(pulls, 4096) // 4
             if is_empty(source, arm):
@@ -111,28 +117,42 @@ def _index(rule: Any, setup: Setup, arm: Tally, game: Game) -> float:
 
 
 @inlined
-def _best_means(games: Games, setup: Setup, run: int, leader: int) -> tuple[float, float]:
-    """The best mean without the leader and with it, if the index reads it."""
-    if not setup.reads_best_mean:
-        return math.inf, math.inf
-    others = -math.inf
+def _best_mean_without(games: Games, setup: Setup, run: int, leader: int) -> float:
+    best = -math.inf
     for a in range(len(setup.sigma)):
         if a != leader:
-            others = max(others, mean_of(setup, games.draws[run, a], games.sums[run, a]))
-    return others, max(others, mean_of(setup, games.draws[run, leader], games.sums[run, leader]))
+            best = max(best, mean_of(setup, games.draws[run, a], games.sums[run, a]))
+    return best
 
 
 @inlined
-def _raise_ceiling(
-    rule: Any, games: Games, setup: Setup, ceilings: Ceilings, run: int, a: int, game: Game
-) -> None:
-    """Give an arm the ceiling for its current span."""
-    ahead, floor = int(max(ceilings.span[a] - 1, 0)), -math.inf
-    if setup.reads_best_mean:  # about as far as a mean wanders in that many pulls
-        floor = game.best_mean - 0.25 * math.sqrt(ahead) / (game.t + 1)
-    later = game_at(setup, int(game.t) + ahead, floor)
-    ceilings.value[a] = _index(rule, setup, tally(games, setup, run, a), later)
-    ceilings.expiry[a], ceilings.floor[a] = int(game.t) + ahead + 1, floor
+def _renew_ceilings(
+    rule: Any, games: Games, setup: Setup, ceilings: Ceilings, run: int, game: Game
+) -> Rivals:
+    """Give a new ceiling to each rival whose own has lapsed, and sum them all up."""
+    t, leader = games.t[run], ceilings.memo[LEADER]
+    top, highest, second, until, floor = 0, -math.inf, -math.inf, ENDLESS, -math.inf
+    for a in range(len(setup.sigma)):
+        if a == leader:
+            continue
+        if ceilings.expiry[a] <= t or game.best_mean < ceilings.floor[a]:
+            span = ceilings.span[a] = max(1.0, min(_GROWTH * ceilings.span[a], t + 8.0))
+            lowest_best, earlier = -math.inf, ceilings.value[a]
+            if setup.reads_best_mean:  # about as far as a mean wanders in that many pulls
+                lowest_best, earlier = (
+                    game.best_mean - 0.05 * math.sqrt(span - 1) / (t + 1),
+                    -math.inf,
+                )
+            later = game_at(setup, t + int(span) - 1, lowest_best)
+            ceilings.value[a] = _index(rule, setup, tally(games, setup, run, a), later)
+            ceilings.expiry[a] = ENDLESS if setup.timeless else t + int(span)
+            ceilings.floor[a] = lowest_best
+            ceilings.earlier[a] = ceilings.value[a] if setup.timeless else earlier
+        value = ceilings.value[a]
+        top = a if value > highest else top
+        second, highest = max(second, min(highest, value)), max(highest, value)
+        until, floor = min(until, ceilings.expiry[a]), max(floor, ceilings.floor[a])
+    return Rivals(top, highest, second, until, floor)
 
 
 @inlined
@@ -144,36 +164,50 @@ def _contest(
     run: int,
     game: Game,
     best: float,
+    top: int,
     rng: Rng,
 ) -> int:
-    """The arm of largest index, given the leader's. Ceilings that proved too high come down."""
-    winner, ties = int(ceilings.memo[LEADER]), 1
-    leading = tally(games, setup, run, winner)
-    for a in range(len(setup.sigma)):
-        if a == ceilings.memo[LEADER] or ceilings.value[a] < best:
+    """The arm of largest index, given the leader's. A ceiling that proves too high lapses."""
+    leader = ceilings.memo[LEADER]
+    winner, ties = int(leader), 1
+    for position in range(len(setup.sigma)):
+        a = top if position == 0 else position - (position <= top)  # the likeliest first
+        if a == leader or ceilings.value[a] < best:
             continue
-        arm = tally(games, setup, run, a)
-        twin = arm.draws == leading.draws and arm.mean == leading.mean
-        if twin and arm.variance == leading.variance and not arm.sigma > 0:
+        if ceilings.earlier[a] == ceilings.value[a]:
+            index = ceilings.value[a]
+        elif _are_twins(games, setup, run, a, winner):
             index = best
         else:
-            index = _index(rule, setup, arm, game)
+            index = _index(rule, setup, tally(games, setup, run, a), game)
+        if not setup.reads_best_mean:
+            ceilings.earlier[a] = index
         if index > best:
-            best, winner, ties, leading = index, a, 1, arm
+            best, winner, ties = index, a, 1
         elif index == best:
             ties += 1
             if rng.random() * ties < 1:
                 winner = a
-        else:
-            # Aim the new ceiling halfway between the arm's index and the best.
-            share = 0.5 * (best - index) / (ceilings.value[a] - index)
-            span = (ceilings.expiry[a] - game.t) * share
-            ceilings.span[a] = span if span > 1 else 1.0
-            if span >= 2:
-                _raise_ceiling(rule, games, setup, ceilings, run, a, game)
-            else:
-                ceilings.expiry[a] = 0
+        elif not setup.timeless:
+            # Aim the next one part of the way from the arm's index to the best.
+            share = (
+                0.4 / _GROWTH * (best - index) / (ceilings.value[a] - index)
+                if best < math.inf
+                else 1.0
+            )
+            ceilings.span[a] = (ceilings.expiry[a] - game.t) * share
+            ceilings.value[a], ceilings.expiry[a] = index, 0
     return winner
+
+
+@inlined
+def _are_twins(games: Games, setup: Setup, run: int, a: int, b: int) -> bool:
+    return bool(
+        games.draws[run, a] == games.draws[run, b]
+        and games.sums[run, a] == games.sums[run, b]
+        and games.squares[run, a] == games.squares[run, b]
+        and not abs(setup.sigma[a] - setup.sigma[b]) > 0  # it is NaN but for Gaussian arms
+    )
 
 
 @inlined
@@ -183,11 +217,10 @@ def _safe_box(
     own: Tally,
     game: Game,
     index: float,
-    rival: float,
+    rivals: Rivals,
     limit: int,
     worst: float,
     others_best: float,
-    floor: float,
 ) -> tuple[float, int]:
     """(level, pulls): the leader wins that many pulls, as long as its mean is at least that level.
 
@@ -195,9 +228,9 @@ def _safe_box(
     """
     if setup.skip < Skip.BLOCKS or own.draws == 0:
         return own.mean, 1
-    slack = min(index - rival, 1e6)
+    slack = min(index - rivals.highest, 1e6)
     bonus = abs(index - own.mean)
-    lowest = worst if others_best >= floor else max(worst, floor)
+    lowest = worst if others_best >= rivals.floor else max(worst, rivals.floor)
     for _ in range(3):
         # A bonus shrinks by about 1/2N of itself at each pull. That gets up to half the slack.
         more = limit - 1.0
@@ -209,7 +242,7 @@ def _safe_box(
             if level > worst:
                 more = min(more, np.floor(surplus / (level - worst)))
             level = own.mean - (own.mean - worst) * more / (own.draws + more)
-        if more < 1 or (surplus < level - worst and surplus < 0.5):
+        if more < 1 or (surplus < level and level < 0.5):  # likely to end at the first pull
             break
         draws = own.draws + more
         # The sum of squared deviations never falls.
@@ -217,7 +250,7 @@ def _safe_box(
         then = Game(
             game.t, game.log_t, game.horizon, game.n_arms, game.family, max(others_best, level)
         )
-        if _index(rule, setup, corner, then) - rival > 1e-13 * abs(index):
+        if _index(rule, setup, corner, then) - rivals.highest > 1e-13 * abs(index):
             return level, int(more) + 1
         slack *= 0.4
     return own.mean, 1

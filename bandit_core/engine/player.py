@@ -24,7 +24,8 @@ from .supply import Rewards, Supply
 from .thompson import new_sleepers, play_thompson
 
 SLICE_SECONDS = 0.01  # that a loop runs before it hands its thread back
-_FEWEST_LANES = 4
+FIRST_BUDGET = 2**16  # of steps, until the clock has shown how many fit in a slice
+_FEWEST_LANES = 8
 
 
 class Player:
@@ -53,6 +54,7 @@ class Player:
             skip=int(getattr(index, "skip", Skip.NEVER)),
             reads_variance="variance" in names or not cls.is_built_in(),
             reads_best_mean="best_mean" in names or not (self._index or cls.is_built_in()),
+            timeless=cls.is_built_in() and not {"t", "log_t", "best_mean"} & set(names),
             ticks=float(self.rewards.ticks),
             sigma=np.array([sigma_of(arm) for arm in arms]) / self.scale.width,
         )
@@ -119,9 +121,7 @@ class Player:
         """What a loop keeps between its calls."""
         n_arms = len(self.problem.arms)
         if loop is play_side_by_side:
-            # Where the two loops cost the same, by their measured nanoseconds.
-            even = (1.5 + 0.2 * n_arms) / (70 + 4 * n_arms)
-            return new_tile(n_arms, even if self.setup.skip >= Skip.BLOCKS else 0.0)
+            return new_tile(n_arms)
         if loop is follow_the_leader:
             return new_ceilings(n_arms)
         if loop is play_thompson:
@@ -143,7 +143,7 @@ class Player:
         arguments = (rule, games, supply.source, self.setup, memory, rng)
         step: Callable[..., bool] = self.program.loop(loop, (*arguments, 0))
         reserve = LANES if loop is play_side_by_side else 1
-        budget = self._budgets.get(loop, 2**16 if self.program.is_compiled else 2**6)
+        budget = self._budgets.get(loop, FIRST_BUDGET if self.program.is_compiled else 64)
         while True:
             yield from supply.restock(reserve)
             start = time.perf_counter()

@@ -16,7 +16,7 @@ ENDLESS = 2**62
 
 # Where one way of drawing many rewards overtakes another, as measured.
 _FEW_FLIPS = 8  # one at a time, then by the word
-_MANY_FLIPS = 192  # by the word, then one binomial draw
+MANY_FLIPS = 192  # by the word, then one binomial draw
 _PULLS_PER_ATOM = 16  # from stock, then one multinomial draw
 _LONGEST_STREAK = 4096  # in steps, so that a loop can always pause soon
 
@@ -84,7 +84,7 @@ def most_at_once(source: Source, arm: int) -> int:
 
 @compiled
 def binomial(n: int, p: float, streams: Words, rng: Rng) -> int:
-    if n > _MANY_FLIPS:
+    if n > MANY_FLIPS:
         return int(rng.binomial(n, p))
     hits = 0
     if n <= _FEW_FLIPS:
@@ -131,7 +131,9 @@ def pull_while_above(
     Returns the number of pulls, which may be fewer than this allows.
     """
     if source.coins:
-        return _flip_while_above(games, source, run, arm, level, limit, rng)
+        surplus = games.sums[run, arm] - level * games.draws[run, arm]
+        gain, loss = source.hit - level, level - source.miss
+        return flip_while_solvent(games, source, run, arm, surplus, gain, loss, limit, rng)
     fall = level - source.worst[arm]  # the most that one pull takes from the surplus
     block = _PULLS_PER_ATOM * _atoms(source, arm) or ENDLESS
     pulls = steps = 0
@@ -178,27 +180,47 @@ def _use_stock_while_above(
 
 
 @inlined
-def _flip_while_above(
-    games: Games, source: Source, run: int, arm: int, level: float, limit: int, rng: Rng
+def flip_while_solvent(
+    games: Games,
+    source: Source,
+    run: int,
+    arm: int,
+    surplus: float,
+    gain: float,
+    loss: float,
+    limit: int,
+    rng: Rng,
 ) -> int:
-    p, gain, loss = source.odds[run, arm], source.hit - source.miss, level - source.miss
-    fall = level - source.worst[arm]
-    start = surplus = games.sums[run, arm] - level * games.draws[run, arm]
-    pulls = hits = 0
-    flips, unused = Word(0), 0  # drawn ahead; those never looked at are dropped
-    for _ in range(_LONGEST_STREAK):
-        sure = _sure_pulls(surplus, fall, limit - pulls)
-        if sure > _MANY_FLIPS:
-            hits += rng.binomial(sure, p)
-        else:
-            if unused == 0:
-                flips, unused = coin_flips(source.streams, p), 64
-            sure = min(sure, unused)
-            unused -= sure
-            hits += count_ones(low_bits(flips >> Word(unused), sure))
-        pulls += sure
-        surplus = start + hits * gain - pulls * loss
-        if pulls == limit or surplus < 0:
-            break
+    """Flip a coin, which adds `gain` or takes `loss`, until the surplus is below zero."""
+    p = source.odds[run, arm]
+    pulls, hits = _flips(p, surplus, gain, loss if p < 1 else 0.0, limit, source.streams, rng)
     _add_flips(games, source, run, arm, pulls, hits)
     return pulls
+
+
+@compiled
+def _flips(
+    p: float, start: float, gain: float, loss: float, limit: int, streams: Words, rng: Rng
+) -> tuple[int, int]:
+    surplus, pulls, hits = start, 0, 0
+    for _ in range(_LONGEST_STREAK):
+        sure = _sure_pulls(surplus, loss, limit - pulls)
+        if sure > MANY_FLIPS:
+            pulls += sure
+            hits += rng.binomial(sure, p)
+        else:
+            count = min(64, limit - pulls)
+            flips = low_bits(coin_flips(streams, p), count)
+            heads = count_ones(flips)
+            if surplus < (count - heads) * loss:  # their order matters: walk through them
+                most, count, heads = count, 0, 0
+                while count < most and (count == 0 or surplus >= 0):
+                    head = int((flips >> Word(count)) & Word(1))
+                    surplus += gain if head else -loss
+                    count, heads = count + 1, heads + head
+            pulls, hits = pulls + count, hits + heads
+        if surplus >= 0:
+            surplus = start + hits * gain - (pulls - hits) * loss
+        if pulls == limit or surplus < 0:
+            break
+    return pulls, hits

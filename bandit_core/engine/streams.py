@@ -13,7 +13,7 @@ from ..jit import inlined
 Word = np.uint64
 Words = NDArray[np.uint64]
 
-LANES = 32  # streams, and games played side by side
+LANES = 64  # streams, and games played side by side
 _ONE = Word(1)
 
 

@@ -35,7 +35,7 @@ def ticks_of(arms: tuple[Arm, ...], scale: Scale) -> int:
 
 
 def _is_whole(values: Floats) -> np.ndarray:
-    return np.asarray(np.abs(values - np.round(values)) <= 1e-12 * np.abs(values))
+    return np.asarray(np.isclose(values, np.round(values), rtol=1e-12, atol=0))
 
 
 class Rewards:

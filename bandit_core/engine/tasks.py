@@ -66,5 +66,3 @@ class Single(Task, Generic[T]):
             return True
         finally:
             self._lock.release()
-
-

@@ -17,8 +17,18 @@ import numpy as np
 from ..arrays import Floats, Ints, Rng
 from ..jit import compiled, inlined
 from ..policies.bayesian import beta_posterior
+from ..special import log_beta
 from .games import Games, Setup, advance, is_over, pulls_to_mark
-from .rewards import ENDLESS, Source, is_empty, most_at_once, pull, pull_many
+from .rewards import (
+    ENDLESS,
+    MANY_FLIPS,
+    Source,
+    flip_while_solvent,
+    is_empty,
+    most_at_once,
+    pull,
+    pull_many,
+)
 
 _LARGEST_MASS = 0.3  # an arm that would wake more often simply stays awake
 NO_DRAW = -1.0
@@ -65,19 +75,7 @@ def play_thompson(
             for k in range(n_arms):
                 alarm = min(alarm, arms.wake[k])
             if alarm > t:
-                allowance = int(window[MOST_FAILURES] - b) + 1
-                if source.coins and source.odds[run, leader] == 1:  # it never fails
-                    allowance = ENDLESS
-                pulls = min(alarm - t, allowance, pulls_to_mark(games, run))
-                pulls = min(pulls, most_at_once(source, leader))
-                pull_many(games, source, run, leader, pulls, rng)
-                advance(games, run, pulls)
-                # Renew a cover before its blocks grow short. Never do so after a block that an
-                # alarm ended: dropping a wake-up because it is due would change the law.
-                if pulls == allowance and pulls > 32:
-                    a, b = _posterior(rule, games, run, leader)
-                    if window[MOST_FAILURES] - b < 0.4 * _spare_failures(window, a, b):
-                        _rest_leader(arms, a, b, t + pulls, rng)
+                _pull_leader(rule, games, source, arms, run, alarm - t, rng)
             else:
                 arm = _draw_round(rule, games, arms, run, rng)
                 pull(games, source, run, arm)
@@ -101,16 +99,46 @@ def _deviation(a: float, b: float) -> float:
 
 
 @inlined
+def _pull_leader(
+    rule: Any, games: Games, source: Source, arms: Sleepers, run: int, quiet: int, rng: Rng
+) -> None:
+    """While every arm sleeps, and the leader's failures stay within what its cover allows."""
+    leader, window = int(arms.memo[LEADER]), arms.window
+    limit = min(quiet, pulls_to_mark(games, run), most_at_once(source, leader))
+    spare = window[MOST_FAILURES] - _posterior(rule, games, run, leader)[1]
+    if source.coins and (spare < MANY_FLIPS or source.odds[run, leader] == 1):
+        pulls = flip_while_solvent(games, source, run, leader, spare, 0.0, 1.0, limit, rng)
+    else:
+        pulls = min(limit, int(spare) + 1)
+        pull_many(games, source, run, leader, pulls, rng)
+        # Renew the cover before its blocks grow short. Never do so after a block that an alarm
+        # cut short: dropping a wake-up because it is due would change the law.
+        a, b = _posterior(rule, games, run, leader)
+        if pulls > spare and window[MOST_FAILURES] - b < 0.4 * _spare_failures(window, a, b):
+            _rest_leader(arms, a, b, games.t[run] + pulls, rng)
+    advance(games, run, pulls)
+
+
+@inlined
 def _open_window(rule: Any, games: Games, arms: Sleepers, run: int, rng: Rng) -> None:
     t, n_arms = games.t[run], len(arms.wake)
-    # A deeper level wakes the rivals more and the leader less. Any depth is exact.
-    depth = 1.2 + 0.22 * t**0.2
+    # A deeper level wakes the rivals more and the leader less. Any level is exact; this one,
+    # some deviations or a share of the lead below the leader's mean, was found fastest.
+    depth = 1.4 + 0.22 * t**0.2
     level, leader = -math.inf, 0
     for k in range(n_arms):
         a, b = _posterior(rule, games, run, k)
         low = a / (a + b) - depth * _deviation(a, b)
         if low > level:
             level, leader = low, k
+    rival = 0.0
+    for k in range(n_arms):
+        a, b = _posterior(rule, games, run, k)
+        if k != leader:
+            rival = max(rival, a / (a + b))
+    a, b = _posterior(rule, games, run, leader)
+    level = min(level, a / (a + b) - 0.12 * (a / (a + b) - rival))
+    depth = (a / (a + b) - level) / _deviation(a, b)
     arms.memo[LEADER], arms.memo[WINDOW_END] = leader, t + 12 + t // 6
     arms.window[LEVEL], arms.window[DEPTH] = level, depth
     arms.mass[:] = 1
@@ -133,14 +161,9 @@ def _cover(window: Floats, a: float, b: float, side: float) -> tuple[float, floa
     rate = side * ((b - 1) / (1 - level) - (a - 1) / level)
     if rate <= 0:  # on the wrong side of the mode
         return 1.0, rate
-    log_density = (a - 1) * window[LOG_LEVEL] + (b - 1) * window[LOG_REST] - _log_beta(a, b)
+    log_density = (a - 1) * window[LOG_LEVEL] + (b - 1) * window[LOG_REST] - log_beta(a, b)
     mass = math.exp(log_density) / rate
     return (mass if mass < _LARGEST_MASS else 1.0), rate
-
-
-@compiled
-def _log_beta(a: float, b: float) -> float:
-    return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
 
 
 @compiled
@@ -162,7 +185,7 @@ def _rest_rival(arms: Sleepers, arm: int, a: float, b: float, t: int, rng: Rng) 
 @inlined
 def _spare_failures(window: Floats, a: float, b: float) -> float:
     """How many failures in a row would still leave the leader well above the level."""
-    margin = min(0.8 * window[DEPTH], 2 + 0.25 * window[DEPTH]) * _deviation(a, b)
+    margin = min(0.8 * window[DEPTH], 2 + 0.25 * window[DEPTH], 7.0) * _deviation(a, b)
     return float(max(1.0, np.floor(a / (window[LEVEL] + margin) - a - b)))
 
 

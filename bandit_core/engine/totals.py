@@ -44,7 +44,10 @@ class Totals:
     def _band(self) -> Floats:
         ordered = np.sort(np.concatenate(self.paths).T.copy())  # far faster than np.quantile
         place = np.array([0.05, 0.95]) * (ordered.shape[1] - 1)
-        below, above = ordered[:, np.floor(place).astype(int)], ordered[:, np.ceil(place).astype(int)]
+        below, above = (
+            ordered[:, np.floor(place).astype(int)],
+            ordered[:, np.ceil(place).astype(int)],
+        )
         return np.asarray((below + (above - below) * (place % 1)).T)
 
     def result(self) -> Result:
@@ -71,5 +74,6 @@ class Totals:
             draws_over_time=self.draws / runs,
             best_mean=self.best_mean / runs,
             slope=rise / log_rise,
-            slope_stderr=math.sqrt(max(0, self.rise_squares - runs * rise**2) * per_pair) / log_rise,
+            slope_stderr=math.sqrt(max(0, self.rise_squares - runs * rise**2) * per_pair)
+            / log_rise,
         )

@@ -11,7 +11,7 @@ from ..arrays import Floats, Rng
 from ..divergences import BERNOULLI, GAUSSIAN, POISSON
 from ..fields import Number
 from ..jit import compiled, inlined
-from ..special import betaincinv, gammaincinv, ndtri
+from ..special import beta_quantile, gammaincinv, ndtri
 from .base import Game, IndexPolicy, Needs, Policy, Skip, Tallies, Tally, promises, tally_of
 from .choosing import argmax
 
@@ -41,7 +41,7 @@ def posterior_quantile(family: int, a: float, b: float, arm: Tally, level: float
     total = arm.mean * arm.draws
     if family == BERNOULLI:
         successes, failures = beta_posterior(a, b, arm.draws, total)
-        return float(betaincinv(successes, failures, level))
+        return beta_quantile(successes, failures, level)
     if family == GAUSSIAN:
         return float(arm.mean + arm.sigma / sqrt(arm.draws) * ndtri(level))
     if family == POISSON:
