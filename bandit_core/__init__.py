@@ -11,6 +11,7 @@ from .divergences import kl
 from .errors import InputError, SlowCodeWarning
 from .experiment import Experiment
 from .fields import Number
+from .importing import read_arms
 from .notation import parse_arms, parse_policies
 from .policies.base import IndexPolicy, Policy, Skip, promises
 from .policies.bayesian import BayesUCB, Thompson
