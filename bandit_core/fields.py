@@ -52,6 +52,7 @@ class Number(Kind):
     high: float = limits.MAGNITUDE
     above: bool = False  # `low` itself is not allowed
     whole: bool = False
+    usual: tuple[float, float] | None = None  # what a sweep covers by default, on a log grid
     in_reward_units: bool = False  # so it is rescaled along with the rewards
 
     def check(self, value: Any) -> float:

@@ -1,7 +1,7 @@
 """How the core is compiled. Each function here stays an ordinary function when Python calls it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from numba.extending import register_jitable
 
@@ -14,9 +14,9 @@ OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 def compiled(function: F) -> F:
     """Let compiled code call this function."""
-    return cast(F, register_jitable(**OPTIONS)(function))
+    return register_jitable(**OPTIONS)(function)
 
 
 def inlined(function: F) -> F:
     """The same, for a function that is tiny, or whose arguments cost more to pass than it does."""
-    return cast(F, register_jitable(forceinline=True, **OPTIONS)(function))
+    return register_jitable(forceinline=True, **OPTIONS)(function)

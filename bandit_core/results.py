@@ -65,7 +65,7 @@ class Result:
         return self.best_mean - self.regret / self.times
 
     def __repr__(self) -> str:
-        regret = with_margin(self.regret[-1], self.margin[-1])
+        regret = final_regret(self)
         return f"<{self.policy.label}: regret {regret} at t = {self.horizon:,}, {self.runs:,} runs>"
 
 
@@ -112,6 +112,11 @@ def rounded(value: float, digits: int = 3) -> str:
         return f"{value:,.0f}"
     text = f"{value:.{digits}g}"
     return f"{value:,.0f}" if "e+" in text and abs(value) < 1e15 else text
+
+
+def final_regret(result: Result) -> str:
+    """The mean at the horizon, with its 95% interval."""
+    return with_margin(result.regret[-1], result.margin[-1])
 
 
 def with_margin(value: float, margin: float) -> str:

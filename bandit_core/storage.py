@@ -42,10 +42,10 @@ def read_field(name: str, text: str) -> Any:
         raise InputError(str(error) if is_sentence else f"{name} {error}", name) from None
 
 
-def from_keys(keys: Mapping[str, str]) -> tuple[Experiment, Keys]:
-    """The experiment, and the keys that are not its own. A missing key takes its default."""
+def from_keys(keys: Mapping[str, str]) -> Experiment:
+    """A missing key takes its default. The display options are the page's to read."""
     fields = {name: read_field(name, keys.get(name, text)) for name, text in DEFAULTS.items()}
-    return Experiment(**fields), {key: text for key, text in keys.items() if key not in DEFAULTS}
+    return Experiment(**fields)
 
 
 def to_keys(experiment: Experiment) -> Keys:

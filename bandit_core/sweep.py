@@ -13,7 +13,7 @@ from .errors import InputError, quote
 from .experiment import HORIZON, Experiment
 from .fields import Number, as_list
 from .policies.base import Policy
-from .results import with_margin
+from .results import final_regret
 from .simulating import Arms, Results, new_experiment, run_experiments
 from .tables import Table
 
@@ -39,12 +39,12 @@ class Sweep(list[Results]):
     def table(self) -> Table:
         labels = sweep_labels(self.experiment, self.vary)
         rows = [
-            [f"{value:g}", *(with_margin(r.regret[-1], r.margin[-1]) for r in point)]
+            [f"{value:g}", *map(final_regret, point)]
             for value, point in zip(self.values, self, strict=True)
         ]
         return Table([self.vary, *labels], rows, "l" + "r" * len(labels))
 
-    __repr__ = Results.__repr__  # type: ignore[assignment]
+    __repr__ = Results.__repr__
     _repr_html_ = Results._repr_html_
     _repr_pretty_ = Results._repr_pretty_
 
@@ -74,7 +74,7 @@ def sweep(
 
 def variables(experiment: Experiment) -> dict[str, Variable]:
     """All that can be swept, by path."""
-    found = []
+    found: list[Variable] = []
     for position, (policy, label) in enumerate(
         zip(experiment.policies, experiment.labels, strict=True)
     ):

@@ -5,10 +5,16 @@ import html
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .results import Result, rounded, standings, with_margin
+from .results import Result, final_regret, standings
+
+
+def _greek_name(letter: str) -> str:
+    return unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+
 
 _LATEX = {
     **{mark: "\\" + mark for mark in "&%$#_{}"},
@@ -28,14 +34,7 @@ _LATEX = {
     "≥": r"$\ge$",
     "Δ": r"$\Delta$",
     "ε": r"$\varepsilon$",
-    **{
-        letter: f"$\\{name}$"
-        for letter, name in zip(
-            "αβγδζηθκλμνξπρστφχψω",
-            ["alpha", "beta", "gamma", "delta", "zeta", "eta", "theta", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega"],
-            strict=True,
-        )
-    },
+    **{letter: f"$\\{_greek_name(letter)}$" for letter in "αβγδζηθικλμνξπρστυφχψω"},
 }
 
 
@@ -113,6 +112,8 @@ def ranking(results: list[Result], labels: list[str], colours: Sequence[str] = (
     order = standings(results)
     ranks = {standing.position: standing.rank for standing in order}
     header = ["#", "Policy", "Regret ± 95%", "Best arm", "Avg. reward", "Too close to call"]
+    largest = max(abs(result.average_reward[-1]) for result in results) or 1
+    decimals = max(0, 3 - math.floor(math.log10(largest)))  # four digits, lined up
     rows = []
     for rank, position, close_to in order:
         result, others = results[position], [ranks[other] for other in close_to]
@@ -120,9 +121,9 @@ def ranking(results: list[Result], labels: list[str], colours: Sequence[str] = (
             [
                 str(rank),
                 labels[position],
-                with_margin(result.regret[-1], result.margin[-1]),
+                final_regret(result),
                 f"{result.best_share[-1]:.1%}",
-                rounded(result.average_reward[-1], 4),
+                f"{result.average_reward[-1]:,.{decimals}f}",
                 "with " + ", ".join(map(str, others)) if others else "",
             ]
         )

@@ -92,7 +92,7 @@ def _filler(function: Draw, frozen_values: bytes) -> Callable[[Rng, Floats], Non
         try:
             fill: Any = numba.njit(nogil=True)(filling_with(numba.njit(fresh_copy(function))))
             fill(np.random.default_rng(0), np.empty(0))
-            return fill  # type: ignore[no-any-return]
+            return fill
         except COMPILE_ERRORS as error:
             reason = str(error)
     warnings.warn(slow_notice("A Sampler's function", reason), SlowCodeWarning, stacklevel=3)

@@ -36,9 +36,9 @@ compiling: set[str] = set()  # the titles of the policies being compiled or load
 def _source_hash() -> str:
     """Numba watches only a loop's own file, but the loops inline code from many."""
     package = Path(__file__).parent.parent
-    folders = (package, package / "engine", package / "policies")
-    files = sorted(file for folder in folders for file in folder.glob("*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+    sources = ((file, file.read_bytes()) for file in sorted(package.rglob("*.py")))
+    inlined = (text for file, text in sources if b"jit" in text or file.parent.name == "policies")
+    return hashlib.sha256(b"".join(inlined)).hexdigest()[:12]
 
 
 def fresh_copy(function: Any, name: str | None = None) -> Any:
@@ -61,6 +61,10 @@ def outside_values(function: Any) -> bytes:
     return digest.digest()
 
 
+def _named_tuple(name: str, fields: list[str]) -> Any:
+    return collections.namedtuple(name, fields, rename=True)
+
+
 class Program:
     """The loops of one class of policy."""
 
@@ -72,7 +76,7 @@ class Program:
         name = f"{cls.__name__}Rule{'' if built_in else next(_serial_numbers)}"
         self.numeric = [p for p in cls.parameters() if isinstance(p.kind, Number | Flag)]
         fields = [parameter.name for parameter in self.numeric]
-        self.rule_type: Any = collections.namedtuple(name, fields, rename=True)
+        self.rule_type = _named_tuple(name, fields)
         self.rule_type.trusted = built_in
         self.rule_type.methods = {
             method: fresh_copy(getattr(cls, method)) for method in METHODS if hasattr(cls, method)

@@ -27,14 +27,15 @@ def run(
     workers: int = 1,
     executor: Executor | None = None,
     progress: bool | None = None,
+    keep_going: bool = False,
 ) -> None:
-    """Return when every task is done, or one has failed. The calling thread only waits."""
+    """Do the tasks; the calling thread only waits. Unless told to keep going, raise an error."""
     stop = threading.Event()
 
     def step(task: Task) -> bool:
         if executor and isinstance(task, Simulation):
             busy = sum(other.delegated for other in tasks if isinstance(other, Simulation))
-            return busy < _DELEGATED_AT_ONCE and task.delegate(executor, _DELEGATED_AT_ONCE)
+            return busy < _DELEGATED_AT_ONCE and task.delegate(executor)
         return task.work()
 
     def work() -> None:
@@ -43,9 +44,9 @@ def run(
             while rest and not stop.is_set():
                 if not any(step(task) for task in rest):
                     stop.wait(0.002)  # the last pieces are with others
-                if any(task.error for task in rest):
+                if not keep_going and any(task.error for task in rest):
                     break
-                rest = [task for task in rest if not task.done or task.error]
+                rest = [task for task in rest if not task.done]
         finally:
             stop.set()
 
@@ -71,5 +72,5 @@ def run(
             if isinstance(task, Simulation):
                 task.recall()
     for task in tasks:
-        if task.error:
+        if task.error and not keep_going:
             raise task.error

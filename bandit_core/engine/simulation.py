@@ -26,8 +26,15 @@ class Simulation(Task):
     """A partial result is always the first chunks, so slow runs are never under-represented."""
 
     def __init__(
-        self, problem: Single[Problem], policy: Policy, horizon: int, runs: int, seed: int
+        self,
+        problem: Single[Problem],
+        policy: Policy,
+        horizon: int,
+        runs: int,
+        seed: int,
+        size: int = 0,
     ) -> None:
+        super().__init__(size)
         self.problem, self.policy = problem, policy
         self.horizon, self.runs, self.seed = horizon, runs, seed
         self._lock = threading.RLock()
@@ -47,6 +54,10 @@ class Simulation(Task):
             if self._totals and self._totals.runs > (self._result.runs if self._result else 0):
                 self._result = self._totals.result()
             return self._result
+
+    def adopt(self, result: Result) -> None:
+        """Take a result that was worked out elsewhere, and so be done."""
+        self._result, self.done, self.progress = result, True, 1.0
 
     @property
     def runs_done(self) -> int:
@@ -79,12 +90,12 @@ class Simulation(Task):
             self._take_stock(time.thread_time() - start)
         return True
 
-    def delegate(self, executor: Executor, at_once: int, seconds: float = math.inf) -> bool:
+    def delegate(self, executor: Executor, seconds: float = math.inf) -> bool:
         """Send a whole chunk, for at most so long. Returns False if there is none to send now."""
         if not self.problem.done:
             return self.problem.work()
         with self._lock:
-            if len(self._futures) >= at_once or (claimed := self._claim()) is None:
+            if (claimed := self._claim()) is None:
                 return False
             number, player = claimed
             arguments = (player.problem, self.policy, self.horizon, self._places[number], seconds)
@@ -153,7 +164,8 @@ class Simulation(Task):
             self.result()
             self._totals, self._places, self.done = None, [], True
         else:  # the totals, the band's paths, and the stocks of the chunks under way
-            self.size = 2 * self.size + 8 * 220 * BAND_RUNS + 2**22 * len(self._paused)
+            paths = 8 * 220 * min(self.runs, BAND_RUNS)
+            self.size = 2 * self.size + paths + 2**21 * len(self._paused)
 
     def _fail(self, error: Exception) -> None:
         with self._lock:

@@ -51,7 +51,8 @@ class Rewards:
         # To a policy that flips a coin for each reward, an arm of known mean is simply a coin.
         known = self.flipped and not paid and all(arm.exact for arm in arms)
         self.coins = known if self.flipped else all_bernoulli
-        self.miss, self.hit = (0.0, 1.0) if self.flipped else self.seen(np.array([0.0, 1.0]))
+        sides = np.array([0.0, 1.0])
+        self.sides = sides if self.flipped else self.seen(sides)
 
         laws = [None if self.flipped else arm.atoms() for arm in ([] if self.coins else arms)]
         tables = [law for law in laws if law is not None and len(law.values) <= _MOST_ATOMS]
@@ -94,8 +95,8 @@ class Supply:
         self.paid = np.empty((len(arms), room if rewards.paid else 0))  # beside `source.stock`
         self.source = Source(
             coins=rewards.coins,
-            miss=float(rewards.miss),
-            hit=float(rewards.hit),
+            miss=float(rewards.sides[0]),
+            hit=float(rewards.sides[1]),
             odds=odds,
             stock=np.empty((len(arms), room)),
             left=np.zeros(len(arms), np.int64),

@@ -1,5 +1,6 @@
 """Work that any thread can pick up, push on a little, and put down."""
 
+import itertools
 import threading
 import time
 from typing import Generic
@@ -7,12 +8,18 @@ from typing import Generic
 from ..work import T, Work
 
 
+_serial_numbers = itertools.count()
+
+
 class Task:
     done = False
     error: Exception | None = None
     progress = 0.0  # the share that is done
     seconds = 0.0  # of processor time so far
-    size = 0  # about how many bytes it holds
+
+    def __init__(self, size: int = 0) -> None:
+        self.size = size  # about how many bytes it holds
+        self.serial = next(_serial_numbers)
 
     def work(self) -> bool:
         """Do a slice of the work. Returns False if there is none that this thread can do now."""
@@ -40,8 +47,10 @@ class Piece(Generic[T]):
 class Single(Task, Generic[T]):
     """Work for one thread at a time."""
 
-    def __init__(self, work: Work[T], size: int = 0) -> None:
-        self._piece, self._lock, self.size = Piece(work), threading.Lock(), size
+    def __init__(self, work: Work[T], size: int = 0, after: Task | None = None) -> None:
+        super().__init__(size)
+        self._after = after  # a task that has to end first
+        self._piece, self._lock = Piece(work), threading.Lock()
 
     @property
     def value(self) -> T:
@@ -50,6 +59,8 @@ class Single(Task, Generic[T]):
         return self._piece.value
 
     def work(self) -> bool:
+        if self._after and not self._after.done:
+            return self._after.work()
         if not self._lock.acquire(blocking=False):
             return False
         try:

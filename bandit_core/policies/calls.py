@@ -26,9 +26,9 @@ def _caller(method: str) -> Callable[..., Any]:
 
         return resolve
 
-    built_in = {**OPTIONS, "forceinline": True}
+    built_in: Any = {**OPTIONS, "forceinline": True}
     # A user's rule may build arrays, or read past the end of one.
-    users = {**built_in, "_nrt": True, "boundscheck": True}
+    users: Any = {**built_in, "_nrt": True, "boundscheck": True}
     overload(call, jit_options=built_in, strict=False)(resolver(trusted=True))
     overload(call, jit_options=users, strict=False)(resolver(trusted=False))
     METHODS.append(method)

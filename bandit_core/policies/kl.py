@@ -66,7 +66,7 @@ class IMED(IndexPolicy):
 
 
 class DMED(Policy):
-    """Reaches the Lai–Robbins slope, but gives all listed arms equal turns, which costs early on."""
+    """Reaches the Lai–Robbins slope, but its equal turns for all listed arms cost early on."""
 
     formula = "play a list through; refill it with the best m and all N kl(m, best m) < ln(t / N)"
     paper = (

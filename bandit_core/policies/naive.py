@@ -93,7 +93,7 @@ class ExploreThenCommit(Policy):
 class EpsilonGreedy(IndexPolicy):
     """Simple and hard to trap, but it explores at the same rate for ever, so regret is linear."""
 
-    epsilon: Annotated[float, Number(0, 1, symbol="ε")] = 0.1
+    epsilon: Annotated[float, Number(0, 1, symbol="ε", usual=(0.001, 0.5))] = 0.1
     initial: Initial = None
 
     title = "ε-greedy"
@@ -126,8 +126,8 @@ class EpsilonDecreasing(IndexPolicy):
     needs = Needs.ORDER
     score_name = "mean"
 
-    first_pulls = EpsilonGreedy.first_pulls  # type: ignore[assignment]
-    index = EpsilonGreedy.index  # type: ignore[assignment]
+    first_pulls = EpsilonGreedy.first_pulls
+    index = EpsilonGreedy.index
 
     def exploration(self, game: Game) -> float:
         return min(1.0, self.c * game.n_arms / (self.d**2 * (game.t + 1)))

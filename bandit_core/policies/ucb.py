@@ -13,9 +13,9 @@ from .naive import AUER_2002
 
 
 class UCB(IndexPolicy):
-    """Safe on any bounded arms; α = 2 (UCB1) explores too much, and α below 1/2 risks locking on."""
+    """Safe on any bounded arms; α = 2 (UCB1) over-explores, and α below 1/2 risks locking on."""
 
-    alpha: Annotated[float, Number(0, symbol="α")] = 2
+    alpha: Annotated[float, Number(0, symbol="α", usual=(0.005, 4))] = 2
 
     formula = "largest m + √(α ln t / N)"
     paper = AUER_2002

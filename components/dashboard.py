@@ -1,0 +1,62 @@
+"""The Dash application: the page, and the callbacks and routes behind it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import dash
+from dash import ClientsideFunction, Input, Output
+
+from bandit_core.presets import Preset
+
+from . import refresh
+from .exports import menu
+from .forms import actions, importer
+from .hosting.scheduler import Scheduler
+from .page import page
+
+_HERE = Path(__file__).parent
+# Installed, the assets are inside this package; in a checkout they are beside it.
+ASSETS = _HERE / "assets" if (_HERE / "assets").is_dir() else _HERE.parent / "assets"
+
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icon.svg">{%css%}</head>
+<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+
+
+def create_dashboard(
+    scheduler: Scheduler, presets: Sequence[Preset], base: str, compress: bool
+) -> dash.Dash:
+    dash._dash_renderer._set_react_version("19.2.4")  # Mantine draws nothing on the default one
+    app = dash.Dash(
+        __name__,
+        title="Bandit Lab",
+        update_title="",
+        index_string=_INDEX,
+        assets_folder=str(ASSETS),
+        url_base_pathname=base,
+        compress=compress,
+        serve_locally=True,
+        enable_mcp=False,
+    )
+    app.layout = page(presets)
+    actions.register(app)
+    refresh.register(app, scheduler, presets)
+    importer.register(app.server, base, scheduler)
+    menu.register(app.server, base, scheduler)
+
+    # Each of these hands a value to the function of that name in assets/.
+    for name, source in {
+        "start": Input("side", "id"),
+        "opened": Input("opened", "data"),
+        "changed": Input("changes", "data"),
+        "replied": Input("reply", "data"),
+        "tabChosen": Input("option-tab", "value"),
+        "stepChosen": Input("replay-slider", "value"),
+    }.items():
+        sink = Output("sink", "data", allow_duplicate=name != "start")
+        app.clientside_callback(
+            ClientsideFunction("lab", name), sink, source, prevent_initial_call=name != "start"
+        )
+    return app

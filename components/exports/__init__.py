@@ -1,0 +1,1 @@
+"""What can be taken away: images, data, tables, a report and code."""

@@ -1,0 +1,101 @@
+"""Each kind of export, from the address and the panel that a page shows."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_core import storage
+from bandit_core.errors import InputError
+from bandit_core.tables import Table, as_csv
+
+from ..address import Address
+from ..figures.chart import Chart
+from ..figures.subject import describe_arms
+from ..views.base import Panel, Rows
+from .snippet import snippet
+
+
+class Format(NamedTuple):
+    label: str
+    suffix: str  # of the file's name
+    mimetype: str
+    write: Callable[[Address, Panel], bytes | str]
+
+
+def _image(kind: str) -> Callable[[Address, Panel], bytes]:
+    def write(address: Address, panel: Panel) -> bytes:
+        from ..figures.paper import image  # Matplotlib is slow to import, and seldom needed
+
+        values = address.values
+        return image(panel.still(values), kind, values["size"], values["titled"] == "on")
+
+    return write
+
+
+def data_csv(address: Address, panel: Panel) -> str:
+    chart = panel.still(address.values)
+    # With the mark, Excel reads the file as UTF-8.
+    return "\N{BYTE ORDER MARK}" + as_csv(*(panel.data() if panel.data else _points(chart)))
+
+
+def _points(chart: Chart) -> Rows:
+    """A row for each point of each series."""
+    rows: list[list[str | float]] = []
+    for series in chart.series:
+        x, y, low, high = series.points
+        blank = np.full(len(x), np.nan)
+        columns = [
+            blank if column is None else column for column in (x, y, series.stderr, low, high)
+        ]
+        for cells in zip(*(column.tolist() for column in columns), strict=True):
+            rows.append([series.name, *cells, series.runs or ""])
+    return ["series", chart.x.title, chart.y.title, "standard error", "low", "high", "runs"], rows
+
+
+def _table(panel: Panel) -> Table:
+    if panel.table is None:
+        raise InputError("This tab has no table just now.")
+    runs = panel.subject.runs if panel.subject else ""
+    if "unfinished" not in runs:
+        return panel.table
+    last = ["" for _ in panel.table.header]
+    last[panel.table.align.index("l")] = f"({runs})"
+    return panel.table._replace(rows=[*panel.table.rows, last])
+
+
+def caption(address: Address, panel: Panel) -> str:
+    chart, subject = panel.still(address.values), panel.subject
+    assert subject is not None
+    experiment = subject.experiment
+    arms = describe_arms(experiment.arms, most=600)
+    policies = ", ".join(
+        f"{policy.name}, which is {policy.describe()}" if policy.name else policy.describe()
+        for policy in experiment.policies
+    )
+    runs = f"{subject.runs} of each policy" if subject.entrants else "one game"
+    sentences = [chart.title, f"Problem: {arms}", f"Policies: {policies}"]
+    sentences.append(f"Horizon {experiment.horizon:,}; {runs}; seed {experiment.seed}")
+    if address.values["tab"] == "sweep":
+        sentences.append(f"All is as stated but {chart.x.title}, which runs along the axis")
+    sentences.append("Regret is pseudo-regret: the sum over the arms of gap times draws")
+    return ". ".join(filter(None, [*sentences, chart.legend_title])) + ".\n"
+
+
+def _saved(address: Address, panel: Panel) -> str:
+    return storage.write_file(address.experiment, address.chosen)
+
+
+FORMATS = {
+    "svg": Format("SVG", ".svg", "image/svg+xml", _image("svg")),
+    "png": Format("PNG", ".png", "image/png", _image("png")),
+    "pdf": Format("PDF", ".pdf", "application/pdf", _image("pdf")),
+    "csv": Format("CSV data", ".csv", "text/csv", data_csv),
+    "latex": Format("LaTeX table", ".tex", "text/plain", lambda _, panel: _table(panel).latex()),
+    "markdown": Format(
+        "Markdown table", ".md", "text/plain", lambda _, panel: _table(panel).markdown()
+    ),
+    "caption": Format("Caption", "-caption.txt", "text/plain", caption),
+    "python": Format("Python snippet", ".py", "text/plain", snippet),
+    "json": Format("Save experiment (JSON)", ".json", "application/json", _saved),
+}

@@ -1,0 +1,61 @@
+"""One HTML file with the figures and the tables. It has no script, and opens offline."""
+
+import base64
+import html
+from collections.abc import Callable
+
+from ..address import Address
+from ..views.base import Panel
+from .files import FORMATS, caption
+
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1a1d21; max-width: 52rem; margin: 2rem auto;
+       padding: 0 1rem; overflow-wrap: anywhere }
+figure { margin: 2rem 0 1rem; break-inside: avoid }
+img { width: 100% }
+figcaption { font-size: 13px; color: #495057 }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .7rem; border-bottom: 1px solid #dee2e6 }
+.swatch { display: inline-block; width: .7em; height: .7em; margin-right: .5em; border-radius: 2px }
+pre { background: #f8f9fa; padding: .8rem; white-space: pre-wrap; font-size: 13px }
+"""
+
+
+def report_addresses(address: Address) -> list[Address]:
+    """The tab that is open, then the three that every experiment has."""
+    tabs = dict.fromkeys([address.values["tab"], "regret", "draws", "spread"])
+    values = address.values | {"size": "page", "titled": "on"}
+    return [
+        Address(
+            address.experiment, values | ({} if tab == values["tab"] else {"tab": tab, "title": ""})
+        )
+        for tab in tabs
+    ]
+
+
+def report(address: Address, panel_of: Callable[[Address], Panel]) -> str:
+    shown = [(each, panel_of(each)) for each in report_addresses(address)]
+    shown[0][1].still(address.values)  # refuses if there is nothing to report yet
+    parts, tables = [], set()
+    for each, panel in shown:
+        if panel.chart is None:
+            continue
+        svg = FORMATS["svg"].write(each, panel)
+        assert isinstance(svg, bytes)
+        source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+        parts.append(
+            f'<figure><img alt="{html.escape(panel.chart.title)}" src="{source}">'
+            f"<figcaption>{html.escape(caption(each, panel))}</figcaption></figure>"
+        )
+        if panel.table and (table := panel.table.html()) not in tables:
+            tables.add(table)
+            parts.append(table)
+        parts.append(f"<p>{html.escape(' '.join(panel.notes))}</p>")
+    code = html.escape(str(FORMATS["python"].write(*shown[0])))
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>Bandit Lab report</title><style>{_STYLE}</style></head><body>"
+        f"<h1>Bandit Lab report</h1>{''.join(parts)}<h2>The same numbers in Python</h2>"
+        f"<pre>{code}</pre></body></html>\n"
+    )

@@ -1,0 +1,51 @@
+"""Python that gives the same numbers as the page."""
+
+from collections.abc import Iterable, Iterator
+
+from bandit_core.declaration import Declared, spell
+from bandit_core.notation import spell_entry
+
+from ..address import Address
+from ..views.base import Panel
+
+
+def snippet(address: Address, panel: Panel) -> str:
+    experiment = panel.subject.experiment if panel.subject else address.experiment
+    lines = ["import bandit_core as bc", ""]
+    own = sorted(
+        {
+            type(item).__name__
+            for item in _walk([*experiment.arms, *experiment.policies])
+            if not item.is_built_in()
+        }
+    )
+    if own:
+        lines += [f"# First import these from your plugin: {', '.join(own)}", ""]
+    lines += ["arms = [", *(f"    {spell_entry(arm, 'bc.')}," for arm in experiment.arms), "]"]
+    lines.append("policies = [")
+    for policy in experiment.policies:
+        line = f"{policy.spell('bc.')},"
+        lines.append(
+            f"    {line}"
+            if policy.anonymous() not in panel.refused
+            else f"    # {line} cannot play these arms"
+        )
+    lines.append("]")
+    settings = f"horizon={experiment.horizon:_}, runs={experiment.runs:_}, seed={experiment.seed}"
+    if panel.grid:
+        lines.append(f"values = {spell(panel.grid)}")
+        lines.append(
+            f"results = bc.sweep(arms, policies, {address.values['vary']!r}, values, {settings})"
+        )
+    else:
+        lines.append(f"results = bc.simulate(arms, policies, {settings})")
+    return "\n".join([*lines, "print(results)", ""])
+
+
+def _walk(items: Iterable[object]) -> Iterator[Declared]:
+    for item in items:
+        if isinstance(item, Declared):
+            yield item
+            yield from _walk(getattr(item, parameter.name) for parameter in item.parameters())
+        elif isinstance(item, tuple):
+            yield from _walk(item)

@@ -1,0 +1,1 @@
+"""Pure functions: results in, a `Chart` out, and a chart in, a figure out."""

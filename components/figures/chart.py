@@ -1,0 +1,141 @@
+"""What a figure shows, apart from how it is drawn.
+
+The page draws a chart with Plotly, the exported images with Matplotlib, and the CSV lists its
+points. Text here is raw: each of those escapes it in its own way.
+"""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from bandit_core.arrays import Floats, Ints
+
+# Okabe and Ito's colours for colour-blind readers, with the yellow darkened for a white ground.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#6B4C9A", "#8C8C00")
+# Seven of each, against eight colours, so that no two of 16 policies look alike.
+_DASHES = ((), (5, 2), (1, 1.6), (5, 1.6, 1, 1.6), (9, 2.5), (2.5, 2.5), (7, 1.5, 1, 1.5, 1, 1.5))
+_MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "x", "cross")
+_HATCHES = ("", "/", ".", "x", "\\", "-", "+")
+INK = "#1a1d21"
+
+
+class Style(NamedTuple):
+    colour: str
+    dash: tuple[float, ...] = ()  # on and off, in line widths
+    marker: str = "circle"
+    hatch: str = ""
+    weight: float = 1.0  # of lines and markers
+    hollow: bool = False
+
+
+def style_of(position: int) -> Style:
+    """A policy's look, which is the same on every tab."""
+    kind = position % len(_DASHES)
+    return Style(_COLOURS[position % len(_COLOURS)], _DASHES[kind], _MARKERS[kind], _HATCHES[kind])
+
+
+BOUND = Style(INK, (3, 1.5), "line-ew", weight=0.7)
+GUARANTEE = Style("#6c757d", (1, 2.5), weight=0.7)
+
+
+class Points(NamedTuple):
+    x: Floats | Ints
+    y: Floats | Ints
+    low: Floats | None = None  # a band round a line; error bars on anything else
+    high: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Series:
+    """A "box" has x = 5%, 25%, 50%, 75% and 95%, and lies along y[0]. A "shape" is a polygon."""
+
+    kind: Literal["line", "steps", "markers", "joined", "bars", "box", "shape"]
+    name: str
+    points: Points
+    style: Style
+    legend: bool = True
+    width: float = 0.8  # of a bar
+    runs: int | None = None
+    stderr: Floats | None = None
+    in_strip: bool = False  # in the small lower panel
+    # For a replay: its points at each step, as a few states and the one that each step has.
+    states: Sequence[Points] = ()
+    state_at: Sequence[int] = ()
+    grows: bool = False  # or else, it shows the points with x up to the step
+
+    def at(self, step: int) -> "Series":
+        if self.states:
+            return dataclasses.replace(self, points=self.states[self.state_at[step - 1]])
+        if self.grows:
+            shown = self.points.x <= step
+            return dataclasses.replace(
+                self, points=Points(self.points.x[shown], self.points.y[shown])
+            )
+        return self
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    log: bool = False
+    range: tuple[float, float] | None = None
+    labels: Sequence[str] = ()  # of the positions 1, 2, 3 and so on
+    percent: bool = False
+
+    def ticks(self, most: int) -> tuple[list[int], list[str]]:
+        """At most so many of the labelled positions, at round intervals."""
+        count = len(self.labels)
+        step = next(s for s in (1, 2, 5, 10, 20, 50, 100, 200, 500, count) if count <= s * most)
+        places = [1] * (step > 2) + list(range(step, count + 1, step))
+        return places, [self.labels[place - 1] for place in places]
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    subtitle: str
+    x: Axis
+    y: Axis
+    series: list[Series] = field(default_factory=list)
+    legend_title: str = ""  # such as what the band is
+    strip: tuple[Axis, Axis] | None = None
+
+    def at(self, step: int) -> "Chart":
+        return dataclasses.replace(self, series=[series.at(step) for series in self.series])
+
+
+def fit(
+    title: str,
+    series: Sequence[Series],
+    log: bool,
+    extras: Sequence[Series] = (),
+    zero: bool = True,
+) -> Axis:
+    """A y axis for the series. It stretches for an extra, such as a bound, but never by much."""
+    centres = _finite([s.points.y for s in series], log)
+    values = _finite([part for s in series for part in s.points[1:] if part is not None], log)
+    if not centres.size or (not log and not np.abs(values).max()):
+        return Axis(title, log, (0.1, 10) if log else (0, 1))
+    low, high = (centres if log else values).min(), values.max()
+    for extra in extras:
+        top = _finite([extra.points.y], log).max(initial=-math.inf)
+        high = top if high < top <= values.max() * (30 if log else 1.6) else high
+    if log:
+        return Axis(title, True, (max(low, high * 1e-12) / 1.3, high * 1.3))
+    margin = 0.05 * ((high - low) or abs(high))
+    return Axis(title, False, (0 if zero and low >= 0 else low - margin, high + margin))
+
+
+def _finite(parts: Sequence[Floats | Ints], positive: bool) -> Floats:
+    values = np.concatenate([[], *parts])
+    return values[np.isfinite(values) & ((values > 0) | (not positive))]
+
+
+def shorten(text: str, most: int) -> str:
+    """Keeps the end too, which is often what tells two names apart."""
+    tail = most // 3
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"

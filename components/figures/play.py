@@ -1,0 +1,60 @@
+"""A person's own game."""
+
+import dataclasses
+
+import numpy as np
+
+from bandit_core.arrays import Floats, Ints
+
+from .chart import INK, Axis, Chart, Points, Series, Style, fit, style_of
+from .spread import box_chart
+from .subject import Subject
+
+
+def progress_chart(letters: list[str], pulls: Ints, rewards: Floats, length: int) -> Chart:
+    """Only what the player has seen."""
+    counts = np.bincount(pulls, minlength=len(letters))
+    means = np.bincount(pulls, rewards, len(letters)) / np.where(counts, counts, np.nan)
+    places = np.arange(1, len(letters) + 1)
+    earlier = np.array([np.sum(pulls[:t] == lever) for t, lever in enumerate(pulls)])
+    side_by_side = pulls + 1 + 0.5 * ((earlier + 0.5) / counts[pulls] - 0.5)
+    series = [
+        Series(
+            "bars",
+            "Your mean reward",
+            Points(places, means),
+            style_of(5)._replace(hatch=""),
+            width=0.6,
+        ),
+        Series("markers", "Each reward", Points(side_by_side, rewards), Style(INK, weight=0.8)),
+        Series(
+            "markers",
+            "The last one",
+            Points(side_by_side[-1:], rewards[-1:]),
+            Style("#D55E00", weight=2.4, hollow=True),
+        ),
+    ]
+    labels = [f"{letter}\n{count}×" for letter, count in zip(letters, counts, strict=True)]
+    x = Axis("Lever, and your pulls of it", range=(0.4, len(letters) + 0.6), labels=labels)
+    title = f"Your game: {len(pulls)} of {length} pulls"
+    subtitle = f"The arms are shuffled and hidden · total reward {rewards.sum():.4g}"
+    return Chart(
+        title,
+        subtitle,
+        x,
+        fit("Reward", series, log=False, zero=False)
+        if rewards.any()
+        else Axis("Reward", range=(-0.05, 1.05)),
+        series,
+    )
+
+
+def verdict_chart(subject: Subject, regret: float) -> Chart:
+    """The player's regret among the policies' runs."""
+    chart = box_chart(subject, log=False)
+    assert chart.x.range and chart.y.range
+    you = Points(np.full(2, regret), np.array(chart.y.range))
+    line = Series("line", f"You: {regret:.3g}", you, Style("#B02A37", weight=1.2))
+    x = dataclasses.replace(chart.x, range=(chart.x.range[0], max(chart.x.range[1], 1.05 * regret)))
+    title = "Your regret among the policies' runs"
+    return dataclasses.replace(chart, title=title, x=x, series=[*chart.series, line])

@@ -1,0 +1,1 @@
+"""The forms, built from the fields that arms, policies and experiments declare."""

@@ -1,0 +1,1 @@
+"""The job queue, its limits, and the server."""

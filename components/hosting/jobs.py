@@ -1,0 +1,113 @@
+"""A job: the tasks that a page is waiting for, with one budget among them."""
+
+import logging
+import time
+from collections.abc import Sequence
+from concurrent.futures import Executor
+
+from bandit_core.engine.simulation import Simulation
+from bandit_core.engine.tasks import Task
+from bandit_core.errors import InputError
+from bandit_core.policies.base import IndexPolicy, Policy, Skip
+from bandit_core.policies.bayesian import Thompson
+
+log = logging.getLogger("bandit_lab")
+
+_HEAVY_SECONDS = 0.5  # a job that has used this much goes to the cluster, if there is one
+_DELEGATED_AT_ONCE = 16
+
+
+def job_key(tasks: Sequence[Task]) -> int:
+    return hash(tuple(task.serial for task in tasks))
+
+
+class Job:
+    def __init__(self, tasks: Sequence[Task], label: str, budget: float, spent: float) -> None:
+        self.tasks, self.label, self.budget = list(dict.fromkeys(tasks)), label, budget
+        self.key = job_key(tasks)
+        self.started = time.monotonic()
+        self._spent_before, self._seconds_before = spent, self._seconds()
+        self._simulations = [task for task in self.tasks if isinstance(task, Simulation)]
+
+    def _seconds(self) -> float:
+        return sum(task.seconds for task in self.tasks)
+
+    @property
+    def spent(self) -> float:
+        return self._spent_before + self._seconds() - self._seconds_before
+
+    @property
+    def done(self) -> bool:
+        return all(task.done for task in self.tasks)
+
+    @property
+    def out_of_budget(self) -> bool:
+        return not self.done and self.spent >= self.budget
+
+    @property
+    def wants_work(self) -> bool:
+        return not self.done and self.spent < self.budget
+
+    @property
+    def size(self) -> int:
+        return sum(task.size for task in self.tasks)
+
+    def work(self, executor: Executor | None) -> bool:
+        """One slice. Returns False if there was nothing that this thread could do."""
+        waiting = [task for task in self.tasks if not task.done]
+        # A sweep's points end one by one. Otherwise every policy gets its first runs, and then
+        # they advance together, so that the curves sharpen alike.
+        if (
+            len({simulation.problem for simulation in self._simulations}) <= 1
+            and len(waiting) <= 18
+        ):
+            waiting.sort(key=_urgency)
+        heavy = executor is not None and self.spent > _HEAVY_SECONDS
+        for task in waiting:
+            if heavy and executor and isinstance(task, Simulation):
+                busy = sum(simulation.delegated for simulation in self._simulations)
+                allowed = self.budget - self.spent
+                if busy < _DELEGATED_AT_ONCE and task.delegate(executor, allowed):
+                    return True
+            if task.work():
+                return True
+        return False
+
+    def seconds_left(self) -> float | None:
+        """On the clock, at the pace that the job has had so far. None if it is too soon to say."""
+        used, elapsed = self.spent - self._spent_before, time.monotonic() - self.started
+        begun = [task for task in self._simulations if task.progress > 0 and not task.error]
+        if elapsed < 0.7 or not used or not begun:
+            return None
+        costs = {task: task.seconds / task.progress for task in begun}
+        typical = sum(costs.values()) / len(costs)
+        rest = sum(costs.get(task, typical) * (1 - task.progress) for task in self._simulations)
+        return min(rest, self.budget - self.spent) * elapsed / used
+
+    def close(self, outcome: str) -> None:
+        for simulation in self._simulations:
+            simulation.recall()
+        clock = time.monotonic() - self.started
+        log.info("job %s: %s, %.2f s, %.2f s of CPU", self.label, outcome, clock, self.spent)
+        for error in {task.error for task in self.tasks} - {None}:
+            if not isinstance(error, InputError):
+                log.error("job %s failed", self.label, exc_info=error)
+
+
+def _urgency(task: Task) -> tuple[int, float]:
+    if not isinstance(task, Simulation):
+        return 0, task.seconds
+    return (2, task.progress) if task.runs_done else (1, task.seconds)
+
+
+def least_seconds(policy: Policy, horizon: int, lever_pulls: int) -> float:
+    """A floor under the time of one run, for refusing at once what cannot fit a budget."""
+    cls = type(policy)
+    if cls.settled is not Policy.settled:
+        return 0.0
+    skips = isinstance(policy, Thompson) or (
+        issubclass(cls, IndexPolicy) and getattr(cls.index, "skip", Skip.NEVER) > Skip.CEILINGS
+    )
+    if lever_pulls > 1:
+        return horizon * 1e-7
+    return 0.0 if skips else horizon * 1e-8

@@ -1,0 +1,200 @@
+"""Short slices of work, in turn among the browsers that are waiting."""
+
+import contextlib
+import threading
+import time
+from collections import OrderedDict, deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+from bandit_core.engine.tasks import Task
+
+from .jobs import Job, job_key
+from .shelf import Shelf
+
+ABANDONED_SECONDS = 90.0  # a background tab's timers may fire only once a minute
+_MOST_HELD_REQUESTS = 12
+_MOST_CHORES = 6
+_CHORE_PERIOD = 300.0  # seconds in which a browser's imports and exports share one budget
+
+
+class BusyError(Exception):
+    """The server has no room just now. The message is for the user."""
+
+
+@dataclass(frozen=True)
+class Capacity:
+    workers: int
+    job_seconds: float
+    browsers: int  # that may wait for work at once
+    job_bytes: float
+    working_bytes: float  # of all the jobs under way
+    cache_bytes: float
+
+
+class Scheduler:
+    def __init__(self, capacity: Capacity, executor: Executor | None = None) -> None:
+        self.capacity, self.executor = capacity, executor
+        self.shelf = Shelf(capacity.cache_bytes)
+        self._changed = threading.Condition()
+        self._watching: dict[str, tuple[list[Job], float]] = {}  # by browser: its jobs, last seen
+        self._turns: deque[str] = deque()
+        self._jobs: dict[int, Job] = {}  # those that want work, by key
+        self._spent: OrderedDict[int, float] = OrderedDict()  # by jobs that were put aside
+        self._threads: list[threading.Thread] = []
+        self._held = self._chores = self._jobs_started = 0
+        self._chore_lock = threading.Lock()
+        self._chore_seconds: dict[str, float] = {}
+        self._tidied = self._chores_forgiven = time.monotonic()
+        self._stopping = False
+
+    def watch(self, browser: str, groups: Sequence[tuple[str, Sequence[Task]]]) -> list[Job]:
+        """Make these labelled groups of tasks the browser's jobs, in place of its last ones."""
+        with self._changed:
+            jobs = [self._job(label, tasks) for label, tasks in groups]
+            wanted = [job for job in jobs if job.wants_work]
+            fresh = [job for job in wanted if job.key not in self._jobs]
+            had_a_place = browser in self._watching
+            if wanted:
+                self._watching[browser] = (wanted, time.monotonic())
+            else:
+                self._watching.pop(browser, None)
+            self._close_unwatched()
+            if fresh and self._is_full(fresh, had_a_place):
+                self.leave(browser)
+                raise BusyError("The server is full just now. This page will try again by itself.")
+            self._jobs |= {job.key: job for job in fresh}
+            self._jobs_started += len(fresh)
+            if wanted and browser not in self._turns:
+                self._turns.appendleft(browser)  # a newcomer goes next
+            self._start_threads()
+            if fresh:
+                self._changed.notify_all()
+            self._tidy()
+            return jobs
+
+    def leave(self, browser: str) -> None:
+        """Its jobs stop, unless someone else is waiting for them."""
+        with self._changed:
+            self._watching.pop(browser, None)
+            self._close_unwatched()
+
+    def wait(self, jobs: Sequence[Job], seconds: float) -> bool:
+        """Hold a request briefly, so that a quick job needs no second one.
+
+        Returns False at once if many are held, since each takes one of the server's threads.
+        """
+        with self._changed:
+            if self._held >= _MOST_HELD_REQUESTS:
+                return False
+            self._held += 1
+            self._changed.wait_for(lambda: not any(job.wants_work for job in jobs), seconds)
+            self._held -= 1
+            return True
+
+    @contextlib.contextmanager
+    def chore(self, browser: str) -> Iterator[None]:
+        """For an import or an export, which cannot be sliced: one at a time, within a budget."""
+        with self._changed:
+            if time.monotonic() - self._chores_forgiven > _CHORE_PERIOD:
+                self._chore_seconds, self._chores_forgiven = {}, time.monotonic()
+            if self._chore_seconds.get(browser, 0) >= self.capacity.job_seconds:
+                raise BusyError(
+                    "Your imports and exports have used their time. Wait a few minutes."
+                )
+            if self._chores >= _MOST_CHORES:
+                raise BusyError("The server is busy with other files. Try again in a moment.")
+            self._chores += 1
+        start = time.thread_time()
+        try:
+            with self._chore_lock:
+                yield
+        finally:
+            with self._changed:
+                self._chores -= 1
+                used = self._chore_seconds.get(browser, 0) + time.thread_time() - start
+                self._chore_seconds[browser] = used
+
+    def health(self) -> dict[str, Any]:
+        with self._changed:
+            return {"status": "ok", "jobs": len(self._jobs), "jobs_started": self._jobs_started}
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            self._watching.clear()
+            self._close_unwatched()
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join(1)
+
+    def _job(self, label: str, tasks: Sequence[Task]) -> Job:
+        key = job_key(tasks)
+        budget = self.capacity.job_seconds
+        return self._jobs.get(key) or Job(tasks, label, budget, self._spent.get(key, 0.0))
+
+    def _is_full(self, fresh: list[Job], had_a_place: bool) -> bool:
+        crowded = len(self._watching) > self.capacity.browsers and not had_a_place
+        size = sum(job.size for job in (*self._jobs.values(), *fresh))
+        return crowded or (bool(self._jobs) and size > self.capacity.working_bytes)
+
+    def _close_unwatched(self) -> None:
+        watched = {job.key for jobs, _ in self._watching.values() for job in jobs}
+        for key in self._jobs.keys() - watched:
+            self._close(self._jobs[key])
+
+    def _close(self, job: Job) -> None:
+        if self._jobs.get(job.key) is job:
+            del self._jobs[job.key]
+            job.close("done" if job.done else "out of budget" if job.out_of_budget else "stopped")
+            if not job.done:  # or reloading the page would renew its budget
+                self._spent[job.key] = job.spent
+                if len(self._spent) > 10_000:
+                    self._spent.popitem(last=False)
+            self._changed.notify_all()
+
+    def _tidy(self) -> None:
+        now = time.monotonic()
+        if now - self._tidied < 0.5:
+            return
+        self._tidied = now
+        for browser, (_, seen) in list(self._watching.items()):
+            if now - seen > ABANDONED_SECONDS:
+                self.leave(browser)
+        self.shelf.tidy({task.serial for job in self._jobs.values() for task in job.tasks})
+
+    def _start_threads(self) -> None:
+        """On first use, since threads would not survive a server's fork."""
+        while len(self._threads) < self.capacity.workers:
+            self._threads.append(threading.Thread(target=self._serve, daemon=True))
+            self._threads[-1].start()
+
+    def _next_turn(self) -> list[Job]:
+        while self._turns:
+            browser = self._turns.popleft()
+            jobs, _ = self._watching.get(browser, ([], 0))
+            for job in jobs:
+                if not job.wants_work:
+                    self._close(job)
+            if jobs := [job for job in jobs if job.key in self._jobs]:
+                self._turns.append(browser)
+                return jobs
+            self._watching.pop(browser, None)
+        return []
+
+    def _serve(self) -> None:
+        idle_turns = 0
+        while not self._stopping:
+            with self._changed:
+                self._tidy()
+                if not self._turns or idle_turns >= len(self._turns):
+                    self._changed.wait(0.005 if self._turns else 1.0)
+                    idle_turns = 0
+                jobs = self._next_turn()
+            worked = next((job for job in jobs if job.work(self.executor)), None)
+            idle_turns = 0 if worked else idle_turns + 1
+            if worked and not worked.wants_work:
+                with self._changed:
+                    self._close(worked)

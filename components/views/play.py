@@ -1,0 +1,113 @@
+"""The Play tab. The server keeps no game: the deal fixes every reward, and the link the moves."""
+
+import string
+from typing import Any, NamedTuple
+
+import dash_mantine_components as dmc
+import numpy as np
+
+from bandit_core.arrays import Floats, Ints
+from bandit_core.errors import InputError
+from bandit_core.fields import Number, Numbers
+from bandit_core.problem import Problem
+from bandit_core.results import rounded
+from bandit_core.simulating import draw_problem
+from bandit_core.tables import Table
+from bandit_core.work import Work
+
+from ..figures.play import progress_chart, verdict_chart
+from ..study import Study, ready, subject_of
+from .base import Option, Panel, Values, View
+
+_LENGTH = Number(1, 200, whole=True)
+_USUAL_LENGTH = 30
+
+
+class Deal(NamedTuple):
+    problem: Problem
+    arm_of: Ints  # [lever]
+    rewards: Floats  # [lever, its nth pull]
+
+
+class Play(View):
+    key = "play"
+    shows_the_runs = False
+    options = (
+        Option("length", "Pulls in a game", "text", width=60),
+        Option("deal", "Deal", "hidden"),
+        Option("moves", "Moves", "hidden"),
+    )
+
+    @classmethod
+    def controls(cls) -> list[Any]:
+        return [dmc.Button("New game", id="new-game", variant="default", size="xs")]
+
+    def __init__(self, study: Study, values: Values) -> None:
+        super().__init__(study, values)
+        n_arms = len(study.arms)
+        self.length = self.read("length", _LENGTH, _USUAL_LENGTH)
+        moves = self.read("moves", Numbers(Number(1, n_arms, whole=True)), ())
+        self.moves = np.array(moves[: self.length], dtype=int) - 1
+        seed = (self.experiment.seed, self.read("deal", Number(0, whole=True), 0))
+        self.deal = study.single(_deal, self.length, *seed, size=20_000 + 8 * n_arms * self.length)
+        self.short = self.experiment.replace(
+            horizon=self.length, runs=min(self.experiment.runs, 2000)
+        )
+        self.simulations = (
+            study.simulations_of(self.short) if len(self.moves) == self.length else []
+        )
+        self.tasks += [self.deal, *self.simulations]
+
+    def draw(self) -> Panel:
+        deal, hints = ready(self.deal), {"length": str(_USUAL_LENGTH)}
+        letters = [_letter(lever) for lever in range(len(self.study.arms))]
+        if deal is None:
+            return Panel(hints=hints, levers=letters)
+        earlier = [np.sum(self.moves[:t] == lever) for t, lever in enumerate(self.moves)]
+        rewards = deal.rewards[self.moves, np.array(earlier, dtype=int)]
+        if len(self.moves) < self.length:
+            note = f"Pull the levers to collect as much as you can in {self.length} pulls."
+            if len(rewards):
+                note = f"Lever {letters[self.moves[-1]]} paid {rounded(rewards[-1])}. {self.length - len(rewards)} pulls left."
+            chart = progress_chart(letters, self.moves, rewards, self.length)
+            return Panel(chart, None, [note], levers=letters, hints=hints)
+
+        subject, problem = subject_of(self.short, self.simulations), deal.problem
+        if not subject.entrants:
+            if self.simulations[0].error and all(s.done for s in self.simulations):
+                raise InputError(
+                    "No listed policy can play these arms, so there is none to compare with."
+                )
+            return Panel(hints=hints)
+        regret = float(problem.gaps[deal.arm_of[self.moves]].sum())
+        rows = []
+        for lever in np.argsort(-problem.means[deal.arm_of], kind="stable"):
+            arm, yours = deal.arm_of[lever], rewards[self.moves == lever]
+            name = subject.arm_names[arm] + " ★" * bool(problem.best[arm])
+            seen = rounded(yours.mean()) if len(yours) else "–"
+            rows.append([letters[lever], name, rounded(problem.means[arm]), str(len(yours)), seen])
+        table = Table(["Lever", "Arm", "True mean", "Your pulls", "Your mean"], rows, "llrrr")
+        beaten = "; ".join(
+            f"{np.mean(result.final_regret > regret + 1e-9):.0%} of the runs of {label}"
+            for label, _, result in subject.entrants[:4]
+        )
+        notes = [
+            f"You collected {rounded(rewards.sum())}, with a regret of {rounded(regret)}.",
+            f"That beats {beaten}.",
+        ]
+        return Panel(verdict_chart(subject, regret), table, notes, hints=hints, subject=subject)
+
+
+def _deal(problem: Problem, length: int, *seed: int) -> Work[Deal]:
+    rng = np.random.default_rng(seed)
+    problem = yield from draw_problem(problem, rng)
+    arm_of, rewards = rng.permutation(len(problem.arms)), []
+    for arm in arm_of:
+        rewards.append((yield from problem.arms[arm].supply(rng, length)))
+    return Deal(problem, arm_of, np.array(rewards))
+
+
+def _letter(lever: int) -> str:
+    """A to Z, then AA, as a spreadsheet names its columns."""
+    before, last = divmod(lever, 26)
+    return (_letter(before - 1) if before else "") + string.ascii_uppercase[last]

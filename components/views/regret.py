@@ -1,0 +1,252 @@
+"""The Regret tab: curves over time, and the ranking."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bandit_core import limits
+from bandit_core.arms.casino import Casino, flatten
+from bandit_core.arrays import Floats
+from bandit_core.bounds import ucb1_guarantee
+from bandit_core.engine.games import slope_start
+from bandit_core.errors import InputError
+from bandit_core.experiment import Experiment
+from bandit_core.policies.ucb import UCB
+from bandit_core.replay import realised_regret
+from bandit_core.results import final_regret, rounded, standings, student_factor, with_margin
+from bandit_core.tables import Table
+
+from ..figures import curves
+from ..figures.subject import Subject
+from ..study import Study, ready
+from .base import SCALES, Option, Panel, Values, View, ranking_of
+
+_SHOWS = {
+    "regret": "Regret",
+    "per-log": "Regret / ln t",
+    "slope": "Slope against ln t",
+    "reward": "Average reward",
+    "best": "Best-arm share",
+    "games": "Single games",
+}
+_SINGLE_GAME_WORK = 10**7  # single games take no short cut, so a long one is cut off
+
+
+def has_casinos(experiment: Experiment) -> bool:
+    return any(isinstance(arm, Casino) for arm in experiment.arms)
+
+
+def _is_flattened(values: Values, experiment: Experiment) -> bool:
+    return values["flat"] == "on" and values["show"] == "regret" and has_casinos(experiment)
+
+
+def _when(*shows: str, flattened: bool = True) -> Callable[[Values, Experiment], bool]:
+    return lambda values, e: values["show"] in shows and (flattened or not _is_flattened(values, e))
+
+
+class Regret(View):
+    key = "regret"
+    options = (
+        Option("show", "Show", "select", "regret", _SHOWS, width=132),
+        Option("x", "Time", "segments", "linear", SCALES, lambda v, _: v["show"] != "slope"),
+        Option("y", "Regret", "segments", "linear", SCALES, _when("regret", "per-log", "slope")),
+        Option(
+            "band",
+            "Band",
+            "select",
+            "mean",
+            {"mean": "95% of the mean", "runs": "5–95% of runs", "none": "None"},
+            _when("regret", "per-log", "reward"),
+            width=142,
+        ),
+        Option(
+            "bound",
+            "Bound",
+            "switch",
+            "on",
+            shown=_when("regret", "per-log", flattened=False),
+        ),
+        Option(
+            "guarantee",
+            "UCB1's guarantee",
+            "switch",
+            "off",
+            shown=_when("regret", "per-log", flattened=False),
+        ),
+        Option(
+            "flat",
+            "Flattened",
+            "switch",
+            "off",
+            shown=lambda v, e: v["show"] == "regret" and has_casinos(e),
+        ),
+    )
+
+    def __init__(self, study: Study, values: Values) -> None:
+        super().__init__(study, values)
+        experiment, arms = self.experiment, study.arms
+        longest_visit = max(arm.lever_pulls for arm in arms)
+        if values["show"] == "games":
+            pulls = min(
+                experiment.horizon, max(10, _SINGLE_GAME_WORK // (len(arms) + longest_visit + 8))
+            )
+            plan = (
+                experiment.horizon,
+                pulls,
+                max(2, min(5, 15 // len(experiment.policies))),
+                experiment.seed,
+            )
+            self.games = [
+                study.single(realised_regret, p.anonymous(), *plan) for p in experiment.policies
+            ]
+            self.tasks += self.games
+        elif _is_flattened(values, experiment):
+            levers, pulls = flatten(experiment.arms), experiment.horizon * longest_visit
+            if pulls > limits.HORIZON or len(levers) > limits.ARMS:
+                raise InputError(
+                    f"Flattened, this is {len(levers):,} arms and {pulls:,} pulls. "
+                    f"The limits are {limits.ARMS:,} and {limits.HORIZON:,}.",
+                    "flat",
+                )
+            self.flat = study.simulations_of(experiment.replace(arms=levers, horizon=pulls))
+            self.tasks += self.flat
+
+    def draw(self) -> Panel:
+        subject, show = self.study.subject, self.values["show"]
+        if not subject.entrants:
+            return Panel()
+        band, log_x = self.values["band"], self.is_on("x")
+        if show == "slope":
+            return self._slopes(subject)
+        if show == "games":
+            return self._games(subject)
+        if _is_flattened(self.values, self.experiment):
+            return self._flattened(subject)
+        notes = [verdict(subject)]
+        if show == "reward":
+            chart = curves.reward_chart(subject, band, log_x)
+        elif show == "best":
+            chart = curves.best_share_chart(subject, log_x)
+        else:
+            bound = self.study.bound if self.is_on("bound") else None
+            guarantee = self._guarantee(subject) if self.is_on("guarantee") else None
+            log_y, per_log = self.is_on("y"), show == "per-log"
+            chart = curves.regret_chart(subject, band, log_x, log_y, bound, guarantee, per_log)
+            notes += [self._about_the_bound(subject)] if self.is_on("bound") else []
+            if self.is_on("guarantee"):
+                notes.append(
+                    "UCB1's guarantee does not hold here: it needs fixed arms whose rewards stay in its range."
+                    if guarantee is None
+                    else f"UCB1 (α = 2) is guaranteed at most {rounded(guarantee[-1])} at the horizon."
+                )
+        return Panel(chart, ranking_of(subject), notes)
+
+    def _guarantee(self, subject: Subject) -> Floats | None:
+        """For the first listed UCB1 that it holds for, or for the standard one if none is listed."""
+        result = subject.entrants[0].result
+        listed = [p for p in self.experiment.policies if type(p) is UCB and p.alpha == 2]
+        found = (ucb1_guarantee(result.problem, result.times, p) for p in listed or [UCB()])
+        return next((curve for curve in found if curve is not None), None)
+
+    def _about_the_bound(self, subject: Subject) -> str:
+        bound = self.study.bound
+        if bound is None:
+            return str(ready(self.study.bound_task) or "")
+        result = subject.entrants[0].result
+        at_horizon = bound.constant * np.log(result.horizon)
+        if bound.constant == 0:
+            return "Here C = 0, so the bound asks for nothing."
+        reads = f"The bound reads {rounded(at_horizon)} at the horizon"
+        most = result.horizon * result.problem.gaps.max()
+        if at_horizon > most:
+            return f"{reads}, yet no policy can lose more than {rounded(most)}: it only holds as t grows without end."
+        if any(entrant.result.regret[-1] < at_horizon for entrant in subject.entrants):
+            return f"{reads}. It is asymptotic, so a curve may lie below it: it is the slope against ln t that tends to C or more."
+        return f"{reads}. In the long run no policy that is good on all problems grows more slowly."
+
+    def _slopes(self, subject: Subject) -> Panel:
+        bound, since = self.study.bound, slope_start(self.experiment.horizon)
+        constant = bound.constant if bound else np.nan
+        rows = [
+            [
+                label,
+                with_margin(result.slope, result.slope_stderr * student_factor(result.runs - 1)),
+                rounded(constant),
+                rounded(result.slope / (constant or np.nan)),
+            ]
+            for label, _, result in subject.entrants
+        ]
+        colours = [entrant.style.colour for entrant in subject.entrants]
+        table = Table(["Policy", "Slope ± 95%", "C", "Slope / C"], rows, "lrrr", colours)
+        note = (
+            "The slope is the rise of regret over the last two decades of t, divided by the rise "
+            "of ln t. An optimal policy's tends to C, slowly: try a horizon of 1e8."
+        )
+        return Panel(curves.slope_chart(subject, bound, since, self.is_on("y")), table, [note])
+
+    def _games(self, subject: Subject) -> Panel:
+        by_label = dict(zip(self.experiment.labels, map(ready, self.games), strict=True))
+        games = [(e, *played) for e in subject.entrants if (played := by_label[e.label])]
+        if not games:
+            return Panel()
+        notes = [
+            "Realised regret counts the rewards really paid, so it is noisy and can fall. "
+            "Its expectation is the mean regret."
+        ]
+        if (pulls := games[0][1][-1]) < self.experiment.horizon:
+            notes.append(
+                f"Single games are played pull by pull, so only the first {pulls:,} are shown."
+            )
+        return Panel(
+            curves.games_chart(subject, games, self.is_on("x")), ranking_of(subject), notes
+        )
+
+    def _flattened(self, subject: Subject) -> Panel:
+        flat = dict(zip(self.experiment.labels, (s.result() for s in self.flat), strict=True))
+        pairs = [(e, result) for e in subject.entrants if (result := flat[e.label])]
+        if not pairs:
+            return Panel()
+        both = Subject(
+            self.experiment, [*subject.entrants, *(e._replace(result=r) for e, r in pairs)]
+        )
+        chart = curves.flattened_chart(
+            both, pairs, self.values["band"], self.is_on("x"), self.is_on("y")
+        )
+        rows = []
+        for (entrant, result), staged in zip(pairs, chart.series[::2], strict=True):
+            pulls = staged.points.x[-1]
+            error = np.nan if staged.stderr is None else staged.stderr[-1]
+            margin = error * student_factor(entrant.result.runs - 1)
+            same_budget = (
+                float(np.interp(pulls, result.times, y)) for y in (result.regret, result.margin)
+            )
+            rows.append(
+                [
+                    entrant.label,
+                    f"{pulls:,.0f}",
+                    with_margin(staged.points.y[-1], margin),
+                    with_margin(*same_budget),
+                ]
+            )
+        header = ["Policy", "Lever pulls", "Staged ± 95%", "Flattened ± 95%"]
+        table = Table(header, rows, "lrrr", [entrant.style.colour for entrant, _ in pairs])
+        note = (
+            "Both games get the same lever pulls, and are measured against the best lever of all. "
+            "A staged game forgets the levers between visits, so it pays to learn them each time."
+        )
+        return Panel(chart, table, [note], subject=both)
+
+
+def verdict(subject: Subject) -> str:
+    labels, _, results = zip(*subject.entrants, strict=True)
+    first = standings(list(results))[0]
+    label, result = labels[first.position], results[first.position]
+    regret = final_regret(result)
+    if len(results) == 1:
+        return f"{label} loses {regret} against always pulling a best arm."
+    if not first.close_to:
+        return f"{label} has the least regret, {regret}, clearly ahead of the rest."
+    close = (
+        labels[first.close_to[0]] if len(first.close_to) == 1 else f"{len(first.close_to)} others"
+    )
+    return f"{label} has the least regret, {regret}, but it is too close to call with {close}."

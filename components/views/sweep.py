@@ -1,0 +1,216 @@
+"""The Sweep tab: final regret against one parameter."""
+
+import functools
+
+import numpy as np
+
+from bandit_core import limits
+from bandit_core.bounds import Bound
+from bandit_core.errors import InputError
+from bandit_core.experiment import Experiment
+from bandit_core.fields import Number, Numbers
+from bandit_core.results import final_regret
+from bandit_core.sweep import Variable, sweep_labels, sweep_points, swept_policy, variables
+from bandit_core.tables import Table
+
+from ..figures.chart import Axis, Points, shorten, style_of
+from ..figures.subject import Entrant, Subject
+from ..figures.sweep import Swept, sweep_chart
+from ..study import Study, ready
+from .base import SCALES, Choices, Option, Panel, Values, View
+
+_POINTS = Number(2, limits.SWEEP_POINTS, whole=True)
+_variables = functools.lru_cache(maxsize=64)(variables)
+
+
+def _name(variable: Variable) -> str:
+    return (
+        f"{variable.symbol} of {shorten(variable.owner, 40)}" if variable.owner else "the horizon"
+    )
+
+
+def _choices(experiment: Experiment) -> Choices:
+    return {path: _name(variable) for path, variable in _variables(experiment).items()}
+
+
+def _is_range(values: Values, experiment: Experiment) -> bool:
+    return values["grid"] != "typed"
+
+
+class Sweep(View):
+    key = "sweep"
+    shows_the_runs = False
+    options = (
+        Option("vary", "Vary", "select", choices=_choices, width=190),
+        Option(
+            "grid", "Grid", "select", "auto", {"auto": "Auto", **SCALES, "typed": "Typed"}, width=84
+        ),
+        Option("from", "From", "text", shown=_is_range, width=68),
+        Option("to", "To", "text", shown=_is_range, width=68),
+        Option("points", "Points", "text", shown=_is_range, width=50),
+        Option("values", "Values", "text", shown=lambda v, e: not _is_range(v, e), width=240),
+        Option("regret", "Regret", "segments", "linear", SCALES),
+    )
+
+    def __init__(self, study: Study, values: Values) -> None:
+        super().__init__(study, values)
+        self.variable = _variables(self.experiment)[values["vary"]]
+        self.hints: dict[str, str] = {}
+        self.grid, self.log = self._grid()
+        self.points = _points(self.experiment, self.variable.path, tuple(self.grid))
+        self.simulations = [study.simulations_of(point) for point in self.points]
+        self.bounds = [study.bound_of(row[0].problem) for row in self.simulations]
+        for row, bound in zip(self.simulations, self.bounds, strict=True):
+            self.tasks += [*row, bound]
+
+    def _grid(self) -> tuple[list[float], bool]:
+        kind, spacing = self.variable.kind, self.values["grid"]
+        low, high, log = _usual_range(self.variable)
+        if spacing == "typed":
+            usual = [
+                float(f"{x:.2g}")
+                for x in (low, (low * high) ** 0.5 if log else (low + high) / 2, high)
+            ]
+            self.hints["values"] = ", ".join(f"{x:g}" for x in usual)
+            grid = sorted(set(self.read("values", Numbers(kind), usual)))
+            return grid, grid[0] > 0 and grid[-1] > 50 * grid[0]
+        if spacing == "log" and low <= 0 < high:
+            low = high / 100
+        count = 12 if log else 21
+        self.hints = {"from": f"{low:g}", "to": f"{high:g}", "points": str(count)}
+        start, end = self.read("from", kind, low), self.read("to", kind, high)
+        log = spacing == "log" or (spacing == "auto" and log and min(start, end) > 0)
+        if log and min(start, end) <= 0:
+            raise InputError(
+                "A log grid must start and end above 0", "from" if start <= 0 else "to"
+            )
+        spaced = (np.geomspace if log else np.linspace)(
+            start, end, self.read("points", _POINTS, count)
+        )
+        # Round numbers, as far as the grid's steps allow.
+        step = np.min(np.abs(np.diff(spaced)) / np.maximum(np.abs(spaced[1:]), 1e-300))
+        digits = int(np.clip(2 - np.log10(max(step, 1e-15)), 2, 15)) if log else 12
+        inner = [float(f"{value:.{digits}g}") for value in spaced[1:-1]]
+        grid = sorted({round(x) if kind.whole else x for x in (start, *inner, end)})
+        if not (self.values["from"] or self.values["to"]):  # our own guess must not be an error
+            grid = [x for x in grid if _is_allowed(self.experiment, self.variable.path, x)] or grid
+        return grid, log
+
+    def draw(self) -> Panel:
+        position, curves = swept_policy(self.variable.path), []
+        for column, label in enumerate(sweep_labels(self.experiment, self.variable.path)):
+            found = [
+                (x, row[column].result())
+                for x, row in zip(self.grid, self.simulations, strict=True)
+            ]
+            if done := [(x, result) for x, result in found if result]:
+                values, results = map(list, zip(*done, strict=True))
+                curves.append(
+                    Swept(label, style_of(column), values, results, position not in (None, column))
+                )
+        if not curves:
+            return Panel(hints=self.hints)
+        marked = next((c for c in curves if position is not None and not c.is_reference), None)
+        subject = Subject(
+            self.experiment, [Entrant(c.label, c.style, r) for c in curves for r in c.results]
+        )
+        subtitle = subject.subtitle
+        if self.variable.path == "horizon":
+            subtitle = subtitle.replace(f" · T = {self.experiment.horizon:,}", "")
+        if not all(task.done for task in self.tasks) and "unfinished" not in subtitle:
+            subtitle += " · unfinished"
+        variable = self.variable
+        if marked:
+            variable = variable._replace(owner=marked.label)
+        low, high = self.grid[0], self.grid[-1]
+        margin = 0.03 * ((high - low) or abs(high) or 1)
+        ends = (low / 1.2, high * 1.2) if self.log else (low - margin, high + margin)
+        x = Axis(_name(variable), self.log, ends)
+        bound = self._bound() if position is None else None
+        chart = sweep_chart(curves, marked, bound, x, subtitle, self.is_on("regret"))
+        notes = self._notes(marked, bound is not None)
+        return Panel(
+            chart,
+            self._table(curves, marked),
+            notes,
+            hints=self.hints,
+            subject=subject,
+            grid=self.grid,
+        )
+
+    def _bound(self) -> tuple[str, Points] | None:
+        bounds = [ready(task) for task in self.bounds]
+        known = [bound for bound in bounds if isinstance(bound, Bound)]
+        if not known:
+            return None
+        constants = [bound.constant if isinstance(bound, Bound) else np.nan for bound in bounds]
+        heights = np.array(constants) * np.log([point.horizon for point in self.points])
+        return f"{known[0].name} bound (asymptotic), C ln T", Points(np.array(self.grid), heights)
+
+    def _table(self, curves: list[Swept], marked: Swept | None) -> Table:
+        symbol = self.variable.symbol
+        if marked:  # the best first
+            verdicts = dict.fromkeys(marked.close, "too close to call") | {marked.best: "best"}
+            order = np.argsort([result.regret[-1] for result in marked.results], kind="stable")
+            rows = [
+                [f"{marked.values[i]:,.10g}", final_regret(marked.results[i]), verdicts.get(i, "")]
+                for i in order
+            ]
+            return Table([symbol, "Regret ± 95%", "Verdict"], rows, "lrl")
+        cells = [dict(zip(c.values, map(final_regret, c.results), strict=True)) for c in curves]
+        rows = [[f"{x:,.10g}", *(column.get(x, "") for column in cells)] for x in self.grid]
+        return Table([symbol, *(curve.label for curve in curves)], rows, "l" + "r" * len(curves))
+
+    def _notes(self, marked: Swept | None, has_bound: bool) -> list[str]:
+        refusals = (
+            s.error for row in self.simulations for s in row if isinstance(s.error, InputError)
+        )
+        notes = [f"Some points are missing. {error}" for error in refusals][:1]
+        if marked:
+            symbol, best = self.variable.symbol, marked.results[marked.best]
+            text = f"The best {symbol} here is {marked.values[marked.best]:g}, with regret "
+            text += final_regret(best)
+            close = ", ".join(f"{marked.values[i]:g}" for i in marked.close[:8])
+            notes.append(
+                f"{text}; too close to call: {close}." if close else f"{text}, clearly ahead."
+            )
+            if marked.values[marked.best] in (self.grid[0], self.grid[-1]):
+                notes.append("It is at the end of the grid, so a wider one may find better.")
+        elif has_bound and self.variable.path != "horizon":
+            notes.append(
+                "As a gap closes the bound soars, yet regret falls to 0: "
+                "near-equal arms are hard to tell apart, but cheap to confuse."
+            )
+        else:
+            notes.append("Each point is a whole experiment, with all else as on the left.")
+        return notes
+
+
+@functools.lru_cache(maxsize=16)
+def _points(experiment: Experiment, path: str, grid: tuple[float, ...]) -> list[Experiment]:
+    return sweep_points(experiment, path, list(grid))
+
+
+@functools.lru_cache(maxsize=1024)
+def _is_allowed(experiment: Experiment, path: str, value: float) -> bool:
+    try:
+        sweep_points(experiment, path, [value])
+    except InputError:
+        return False
+    return True
+
+
+def _usual_range(variable: Variable) -> tuple[float, float, bool]:
+    """A range worth a first look, and whether a log grid suits it."""
+    kind, value = variable.kind, variable.value or 0
+    if kind.usual:
+        return *kind.usual, True
+    if variable.path.endswith("horizon"):
+        return max(1, value // 100), value, True
+    if (kind.low, kind.high) == (0, 1) and not kind.above:
+        return 0, 1, False
+    if kind.low >= 0 and value > 0:
+        low = max(value / 10, kind.low)
+        return round(low) if kind.whole else low, min(value * 10, kind.high), True
+    reach = max(2, abs(value))
+    return max(value - reach, kind.low), min(value + reach, kind.high), False
