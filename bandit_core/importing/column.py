@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from ..numerals import spell_number
 from . import cells, vocabulary
 
-_SAMPLE = 200
+SAMPLE = 200
 
 
 class Labels(NamedTuple):
@@ -57,6 +57,8 @@ class Column:
         return Labels(codes, []).merged([_text(cell) for cell in distinct.tolist()])
 
     def blanks(self) -> Bools:
+        if self.raw.dtype.kind in "iu":
+            return np.zeros(len(self.raw), bool)
         if self.is_parsed:
             return np.asarray(np.isnan(self.raw))
         return self.labels.rows_where([not text for text in self.labels.texts])
@@ -65,20 +67,22 @@ class Column:
     def sample(self) -> list[str]:
         """Cells that hold something, from all over the column: logs are often sorted."""
         size = len(self.raw)
-        rows = np.random.default_rng(0).choice(size, min(size, _SAMPLE), replace=False)
+        rows = np.random.default_rng(0).choice(size, min(size, SAMPLE), replace=False)
         found = [text for text in self.texts(np.sort(rows)) if not cells.is_missing(text)]
-        return found or [text for text in self.labels.texts if not cells.is_missing(text)][:_SAMPLE]
+        return found or [text for text in self.labels.texts if not cells.is_missing(text)][:SAMPLE]
 
     @cached_property
     def sample_numbers(self) -> Floats:
         """The numbers in the sample. Under a count's name 1.200 is not 1.2."""
         decimal = "" if self.meaning in ("trials", "successes", "failures") else "."
         numbers = (cells.to_number(text, decimal) for text in self.sample)
-        return np.array([number for number in numbers if number is not None])
+        return np.array([x for x in numbers if x is not None and math.isfinite(x)])
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether it is meant to hold numbers, even if a cell has a slip in it."""
+        if not self.sample:
+            return False
         readable = [text for text in self.sample if cells.to_number(text) is not None]
         # The T of arms C and T is no "true", however many rows have it.
         if all(text.lower() in cells.TRUTH for text in readable):
@@ -90,7 +94,7 @@ class Column:
         if not self.is_numeric or not np.isin(self.sample_numbers, (0, 1)).all():
             return False
         if self.is_parsed:
-            return bool(np.isin(self.raw[~self.blanks()], (0, 1)).all())
+            return bool(((self.raw == 0) | (self.raw == 1) | self.blanks()).all())
         return all(cells.to_number(text) in (0, 1, None) for text in self.labels.texts)
 
     @property
@@ -104,7 +108,7 @@ class Column:
     @property
     def is_counter(self) -> bool:
         """Whether it numbers the rows."""
-        first = self.texts(slice(_SAMPLE))
+        first = self.texts(slice(SAMPLE))
         counts = ([str(start + n) for n in range(len(first))] for start in (0, 1))
         return len(first) > 1 and first in counts and not self.is_binary
 

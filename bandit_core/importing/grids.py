@@ -31,13 +31,12 @@ def find_support(plan: Plan) -> bool:
             grid = matrix(table, numeric, Remarks())
         except InputError:  # reported later, if that column is used
             grid = np.zeros((1, 1))
-        if labels is None and _is_support(grid.T, surely=True):
-            if not _is_support(grid, surely=False) or table.has_header:
-                plan.table = replace(table, columns=numeric).transposed(None)
-                columns = plan.table.columns
-                plan.layout, plan.measures = "support", columns[table.has_header :]
-                plan.roles = {"arm": columns[0]} if table.has_header else {}
-                return True
+        if labels is None and _runs_down(table, numeric, grid):
+            plan.table = replace(table, columns=numeric).transposed(None)
+            columns = plan.table.columns
+            plan.layout, plan.measures = "support", columns[table.has_header :]
+            plan.roles = {"arm": columns[0]} if table.has_header else {}
+            return True
         # Under a header, such rows are more likely to be rates that happen to add up.
         named = any(c.meaning in ("trials", "successes", "rate", "mean") for c in numeric)
         forced = forced or (_is_support(grid, surely=table.has_header) and not named)
@@ -49,14 +48,28 @@ def find_support(plan: Plan) -> bool:
     return forced
 
 
+def _runs_down(table: Table, columns: list[Column], grid: Floats) -> bool:
+    """Whether the first column holds the values, rather than the arms' numbers or the days."""
+    values, *others = columns
+    if not _is_support(grid.T, surely=True):
+        return False
+    if table.has_header and values.meaning == "reward":
+        return True
+    is_plain = all(column.meaning is None for column in columns)
+    is_across = not table.has_header and _is_support(grid, surely=False)
+    return len(others) > 1 and is_plain and not is_across and not values.is_counter
+
+
 def _is_support(grid: Floats, surely: bool) -> bool:
     """Unless `surely`, a few rows may fail to add up: those are slips to report."""
     values, probs = grid[0], np.nan_to_num(grid[1:])
-    if not len(probs) or len(np.unique(values)) < len(values) or np.isin(probs, (0, 1)).all():
+    if not len(probs) or len(np.unique(values)) < len(values):
         return False
+    if np.isin(probs, (0, 1)).all() and not (values % 1).any():
+        return False  # clicks, of which each row happens to have one
+    if abs(values.sum() - 1) <= ROUNDING and ((values > 0) & (values < 1)).any():
+        return False  # the first row may be one more row of probabilities
     adds_up = (abs(probs.sum(axis=1) - 1) <= ROUNDING) & (probs >= 0).all(axis=1)
-    if abs(np.nansum(values) - 1) <= ROUNDING and (surely or (np.diff(values) < 0).any()):
-        return False  # the first row is one more row of probabilities
     return bool(adds_up.all() if surely else adds_up.mean() >= 0.5)
 
 
@@ -88,24 +101,17 @@ def find_grid(plan: Plan) -> bool:
             return False
         raise _log_or_columns(measures)
     plan.layout = "columns"
-    plan.measures = [c for c in measures if not _is_summary(c.name)] or measures
-    if left := [c.name for c in plan.table.columns if c not in plan.measures]:
-        held_numbers = any(
-            c.is_numeric and c.meaning not in ("id", "time")
-            for c in plan.table.columns
-            if c.name in left
-        )
-        plan.remarks.note(f"Not taken as arms: {listing(left)}.", warn=held_numbers)
+    plan.measures = [c for c in measures if not vocabulary.is_summary(c.name)] or measures
+    if left := [c for c in plan.table.columns if c not in plan.measures]:
+        could_be_arms = [c for c in left if c.is_numeric or not c.sample]
+        warn = any(c.meaning not in ("id", "time") for c in could_be_arms)
+        plan.remarks.note(f"Not taken as arms: {listing(c.name for c in left)}.", warn)
     return True
-
-
-def _is_summary(name: str) -> bool:
-    return vocabulary.is_total(name) or vocabulary.is_average(name)
 
 
 def _are_siblings(columns: list[Column]) -> bool:
     """Whether the names are of a series, such as "Ad 1", "Ad 2" or A, B, C."""
-    names = [vocabulary.words(c.name) for c in columns if not _is_summary(c.name)]
+    names = [vocabulary.words(c.name) for c in columns if not vocabulary.is_summary(c.name)]
     if len(names) < 2 or not all(names):
         return False
     ends = [name[-1] for name in names]
@@ -115,14 +121,16 @@ def _are_siblings(columns: list[Column]) -> bool:
 
 def _are_alike(columns: list[Column]) -> bool:
     """Whether they could all be rewards, rather than an arm's number and its reward."""
-    columns = [c for c in columns if not _is_summary(c.name)]
+    columns = [c for c in columns if not vocabulary.is_summary(c.name)]
     if len({c.meaning for c in columns}) > 1 and any(
         c.meaning and len(vocabulary.words(c.name)) == 1 for c in columns
     ):
         return False
-    if len({c.is_binary for c in columns}) > 1 and len(columns) == 2:
-        return False
-    return sum(map(_could_number_arms, columns)) in (0, len(columns)) or len(columns) > 3
+    if len(columns) == 2 and any(c.is_binary for c in columns):
+        return all(c.is_binary for c in columns)
+    if len(columns) == 2:
+        return _could_number_arms(columns[0]) == _could_number_arms(columns[1])
+    return all(c.is_whole for c in columns) or not any(map(_could_number_arms, columns))
 
 
 def _could_number_arms(column: Column) -> bool:

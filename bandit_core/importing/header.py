@@ -1,5 +1,6 @@
 """Where a table starts: below its title and notes, with or without a header."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -7,6 +8,9 @@ from ..errors import InputError
 from . import cells, vocabulary
 
 _NOTES_WITH_NUMBERS = 4  # such as "Exported, 2025" above the header
+_SLIP = re.compile(
+    r"[-+]?inf(inity)?|(about |ca\.? ?|[<>~≈] ?)[\d.,]+|\d+[.,]\d+\S*", re.IGNORECASE
+)
 
 
 class Start(NamedTuple):
@@ -32,23 +36,30 @@ def find_start(rows: list[list[str]], spaced: bool) -> Start:
         raise InputError(f"This file has no numbers {where}: it needs rewards, counts or rates.")
     widths = Counter(shape.filled for shape in numeric)
     width = max(widths, key=lambda n: (n * widths[n], n))
-    tallies = Counter(len(shape.words) for shape in numeric if shape.filled == width)
-    words = max(tallies, key=lambda n: (tallies[n], -n))
+    votes: Counter[int] = Counter()
+    for shape in numeric:
+        if shape.filled == width:
+            votes.update(shape.numbers)
+            votes.subtract(shape.words)
+    places = {place for place, vote in votes.items() if vote >= min(0, max(votes.values()))}
 
     def is_data(n: int) -> bool:
-        return bool(shapes[n].numbers) and len(shapes[n].words) <= words
+        return bool(shapes[n].numbers) and not shapes[n].words & places
 
     def is_heading(n: int) -> bool:
         filled = shapes[n].filled + (len(rows[n]) > 1 and not rows[n][0])  # an empty corner
-        wide = filled == width if spaced else 2 * filled > width
-        more_words = len(shapes[n].words) > words or not (shapes[n].numbers or rows[n][0])
-        return bool(shapes[n].words) and wide and more_words
+        is_wide = filled == width if spaced else 2 * filled > width
+        names = [rows[n][place] for place in shapes[n].words & places]
+        return is_wide and not all(map(_SLIP.fullmatch, names))
 
     data = [n for n in range(len(rows)) if is_data(n)]
     full = [n for n in data if 2 * shapes[n].filled > width]
+    full = full or [n for n, shape in enumerate(shapes) if shape.numbers and shape.filled == width]
     merits = {}
     for n in range(full[min(_NOTES_WITH_NUMBERS, len(full) - 1)]):
-        if not shapes[n].filled or not is_heading(n):
+        if not is_heading(n):
+            continue
+        if n and is_heading(n - 1) and any(map(_SLIP.fullmatch, rows[n])):
             continue
         known = sum(vocabulary.is_known(cell) for cell in rows[n])
         before = sum(row < n for row in full)
@@ -56,20 +67,27 @@ def find_start(rows: list[list[str]], spaced: bool) -> Start:
         if before and (shapes[n].numbers or (known < 2 and shapes[n - 1].filled)):
             continue
         merits[n] = (not shapes[n].numbers, shapes[n].filled, known, -before, n)
+    if not merits and spaced and min(len(shape.words) for shape in numeric) > 2:
+        raise InputError(f"This file is not a table: row {full[0] + 1} reads as a sentence.")
     if not merits:
-        # A row of the data's width is data, even with a slip in it.
+        # A row as wide as the data is data, even with a slip in it or no number at all.
         first = next(
-            n for n, s in enumerate(shapes) if n in data or (s.numbers and s.filled == width)
+            n
+            for n, shape in enumerate(shapes)
+            if n in data or (shape.filled == width and _holds_figures(rows[n], shape))
         )
         return Start(None, first, [n for n in range(first) if shapes[n].numbers])
     header = max(merits, key=merits.__getitem__)
-    usual = shapes[next(n for n in full if n > header)]
     first = header + 1
     while not shapes[first].filled or (  # a row of units, or the rest of the header
-        not shapes[first].numbers and shapes[first].words & usual.numbers
+        shapes[first].words & places and not _holds_figures(rows[first], shapes[first])
     ):
         first += 1
     return Start(header, first, [n for n in range(header) if shapes[n].numbers])
+
+
+def _holds_figures(row: list[str], shape: _Shape) -> bool:
+    return bool(shape.numbers) or not shape.words or any(map(_SLIP.fullmatch, row))
 
 
 def _shapes(rows: list[list[str]]) -> list[_Shape]:

@@ -63,7 +63,7 @@ def make_arms(samples: list[Sample], remarks: Remarks) -> list[Arm]:
     if binned := [s.name or n for n, s in enumerate(samples, 1) if len(s.values) > most]:
         remarks.note(
             f"The rewards of {listing(binned, most=5)} were binned into at most {most} values "
-            "an arm. Each mean is kept, and the spread is a little smaller."
+            "an arm. Each mean is kept, and the variance within a bin is lost."
         )
     return arms
 

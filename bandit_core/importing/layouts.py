@@ -176,7 +176,8 @@ def read_columns(plan: Plan) -> list[Sample]:
         numbers = table.numbers(column, plan.remarks)
         present = ~np.isnan(numbers)
         # A column may simply be shorter than the others.
-        gaps |= ~present & np.logical_or.accumulate(present[::-1] | ~column.blanks()[::-1])[::-1]
+        end = len(numbers) - np.argmin(column.blanks()[::-1])
+        gaps[:end] |= ~present[:end]
         if len(numbers) == 1 and present[0]:  # one number for an arm is its mean
             if not 0 <= numbers[0] <= 1:
                 raise table.fault(column, present, "is not a rate from 0 to 1")
@@ -203,7 +204,9 @@ def read_support(plan: Plan) -> list[Sample]:
         raise too_many_arms(len(table.rows) - 1)
     values, *laws = matrix(table, plan.measures, plan.remarks)
     if np.isnan(values).any():
-        raise InputError(f"{table.place(0)} lists the values, but has fewer than a later line.")
+        raise InputError(
+            f"{table.place(0)} lists the values, but lacks one for some probabilities."
+        )
     found: list[Sample | str] = []
     for index, (name, probs) in enumerate(zip(_row_names(plan)[1:], laws, strict=True), 1):
         place, total = table.place(index), np.nansum(probs)

@@ -1,11 +1,13 @@
 """Which column names the arms, and which rows belong to each."""
 
+import unicodedata
+
 import numpy as np
 
 from .. import limits
 from ..errors import InputError, quote
 from . import cells, vocabulary
-from .column import Column, Labels
+from .column import SAMPLE, Column, Labels
 from .errors import AmbiguousError, listing
 from .plan import Plan
 
@@ -37,7 +39,7 @@ def _is_serial(column: Column) -> bool:
     """Whether it tells rows apart, rather than arms."""
     if vocabulary.arm_rank(column.name) > 0:
         return False
-    is_unique = len(column.raw) > limits.ARMS and len(set(column.sample)) > 0.98 * 200
+    is_unique = len(column.raw) > limits.ARMS and len(set(column.sample)) > 0.98 * SAMPLE
     return vocabulary.arm_rank(column.name) == -2 or column.is_dates or is_unique
 
 
@@ -88,9 +90,12 @@ def _filled_down(plan: Plan, labels: Labels) -> Labels:
 
 def _ignoring_case(plan: Plan, labels: Labels) -> Labels:
     spellings: dict[str, str] = {}
-    names = [spellings.setdefault(text.casefold(), text) for text in labels.texts]
+    keys = (unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in labels.texts)
+    names = [spellings.setdefault(k, text) for k, text in zip(keys, labels.texts, strict=True)]
     if others := [text for text in labels.texts if text not in spellings.values()]:
-        plan.remarks.note(f"Names that differ only by capitals are one arm: {listing(others)}.")
+        plan.remarks.note(
+            f"Names that differ only by capitals or a full stop are one arm: {listing(others)}."
+        )
     return labels.merged(names)
 
 

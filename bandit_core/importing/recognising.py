@@ -47,7 +47,7 @@ def recognise(plan: Plan, asked: dict[str, str]) -> None:
 def _orient(plan: Plan, asked: list[str]) -> None:
     by_roles = plan.layout not in ("columns", "rows", "support")
     if plan.layout == "transposed" or (by_roles and shape.is_transposed(plan.table, asked)):
-        plan.table = plan.table.transposed(shape.label_column(plan.table))
+        plan.table = shape.turned(plan.table, plan.remarks)
         plan.sideways, plan.columns = True, plan.table.names
         if plan.layout == "transposed":
             plan.layout = None  # counts or rates, as for any table
@@ -75,24 +75,26 @@ def _measures(plan: Plan) -> list[Column]:
         raise InputError("This table has no column of numbers to take rewards from.", "reward")
     if len(plan.table.columns) == 1:
         return numeric
-    measures = [c for c in numeric if c in chosen or not _is_context(c)]
+    measures = [c for c in numeric if c in chosen or not _is_context(plan, c)]
     measures = measures or [c for c in numeric if c.meaning not in ("id", "time")]
-    # A column of rewards that holds words has to be named, or another would take its place.
-    broken = [c for c in others if c.meaning == "reward" and len(vocabulary.words(c.name)) == 1]
-    if not measures and not broken:
+    if not measures:
         names = listing(column.name for column in numeric)
-        raise InputError(
-            f"The only numbers are ids or dates, in {names}: choose a column.", "reward"
-        )
-    return measures or broken
+        raise InputError(f"The only numbers are ids or dates, in {names}.", "reward")
+    return measures
 
 
-def _is_context(column: Column) -> bool:
-    if column.meaning in ("id", "time", "detail"):
+def _is_context(plan: Plan, column: Column) -> bool:
+    words = vocabulary.words(column.name)
+    if column.meaning in ("id", "time"):
         return True
-    if vocabulary.words(column.name) in (("time",), ("t",)):  # a clock, unless it goes back
+    if words == ("no",):  # a row's number, unless it faces "yes"
+        return not plan.table.find("yes")
+    if words in (("time",), ("t",)) and column.sample_numbers.size:  # a clock never goes back
         steps = np.diff(column.sample_numbers)
-        return bool(column.sample_numbers.min() > 1e9 or (len(steps) > 2 and steps.min() >= 0))
+        is_clock = column.sample_numbers.min() > 1e9 or (len(steps) > 2 and steps.min() >= 0)
+        return bool(is_clock) and not column.is_binary
+    if column.meaning == "detail" or (not column.meaning and vocabulary.arm_rank(column.name) < 0):
+        return "arm" in plan.roles or not column.is_binary  # "Low cost" may be an arm's name
     return column.meaning is None and column.is_counter
 
 
@@ -112,6 +114,8 @@ def _layout(plan: Plan) -> str:
         roles["reward"] = _only(rates if rates and not rivals else free, "reward")
     reward = roles["reward"]
     is_rate = reward.meaning in _RATES and not reward.is_binary
+    if arm is None and reward.is_binary and len(plan.table.columns) > 1:
+        return "log"  # whose arms are yet to be found
     if arm is None or not arm.repeats:
         return "rates"
     if is_rate and (reward.has_percent_signs or _could_be_rates(reward)):
@@ -142,15 +146,9 @@ def _find_frequencies(plan: Plan) -> bool:
         by_name = reward.meaning in ("reward", None) and len(plan.table.columns) == 3
         if weight.meaning in ("trials", "probability") and (reward.is_binary or by_name):
             pairs = arm.labels.codes * len(reward.labels.texts) + reward.labels.codes
-            few = len(pairs) <= len(arm.labels.texts) * len(reward.labels.texts)
-            words = set(vocabulary.words(weight.name))
-            tallies = weight.meaning == "probability" or words & {
-                "count",
-                "frequency",
-                "freq",
-                "weight",
-            }
-            if few and len(np.unique(pairs)) == len(pairs) and (tallies or reward.is_binary):
+            is_full = len(pairs) == 2 * len(arm.labels.texts) and reward.is_binary
+            is_named = weight.meaning == "probability" or vocabulary.says_frequency(weight.name)
+            if (is_named or is_full) and len(np.unique(pairs)) == len(pairs):
                 plan.roles |= {"reward": reward, "trials": weight}
                 return True
     return False
@@ -167,10 +165,17 @@ def _looks_like_counts(plan: Plan) -> bool:
         return True
     if plan.meaning("reward") or (is_log and any(c.is_binary for c in plan.measures)):
         return False
+    return _find_counts_by_size(plan)
+
+
+def _find_counts_by_size(plan: Plan) -> bool:
+    """With one name or none to go by, the larger of two columns has to be the trials."""
+    trials = [plan.roles["trials"]] if "trials" in plan.roles else plan.meaning("trials")
+    successes, arm = plan.meaning("successes"), plan.roles.get("arm")
+    is_log = bool(arm and arm.repeats) and plan.layout != "counts"
     pair = [c for c in plan.measures if c.meaning not in _RATES]
     if len(pair) != 2 or not all(column.is_whole or _grouped(column) for column in pair):
         return False
-    # With one name or none to go by, the larger column has to be the trials.
     low, high = sorted(pair, key=lambda column: np.nansum(_counts(plan, column)))
     if low in trials or (high in successes and low not in successes):
         return len(trials) == 1  # more successes than trials: to be reported with its row
@@ -178,11 +183,11 @@ def _looks_like_counts(plan: Plan) -> bool:
     if trials or len(successes) == 1:
         fits = bool(trials) or not (fewer > more).any()
     else:
-        fits = not is_log and np.nanmax(fewer) < np.nanmin(more)
+        fits = not is_log and bool(np.fmax.reduce(fewer) < np.fmin.reduce(more))
     if fits:
         plan.roles |= {"trials": high, "successes": low}
         plan.remarks.note(f"Took {quote(high.name)} as trials and {quote(low.name)} as successes.")
-    return bool(fits)
+    return fits
 
 
 def _grouped(column: Column) -> bool:
@@ -196,6 +201,8 @@ def _counts(plan: Plan, column: Column) -> Floats:
 def _fill_roles(plan: Plan) -> None:
     roles = plan.roles
     if plan.layout == "counts":
+        if not {"trials", "successes"} & set(roles) and not plan.meaning("trials", "failures"):
+            _find_counts_by_size(plan)
         if len(plan.meaning("trials")) == 1:  # first, so that an error about the rest shows it
             roles.setdefault("trials", plan.meaning("trials")[0])
         _fill(plan, "successes", plan.meaning("successes"))
@@ -217,7 +224,8 @@ def _fill_roles(plan: Plan) -> None:
             roles.setdefault("trials", plan.meaning("trials")[0])
     elif "arm" not in roles:
         others = [c for c in plan.table.columns if c not in roles.values()]
-        roles["arm"] = _only([c for c in others if c in plan.measures] or others, "arm")
+        roles["arm"] = _only([c for c in others if c in plan.measures], "arm")
+        plan.remarks.note(f"Took {quote(roles['arm'].name)} as the arms.")
 
 
 def _fill(plan: Plan, role: str, named: list[Column]) -> None:
@@ -230,7 +238,7 @@ def _fill(plan: Plan, role: str, named: list[Column]) -> None:
 
 def _only(candidates: list[Column], role: str) -> Column:
     if not candidates:
-        raise InputError(f"This table has no column left for the {role}.", role)
+        raise InputError(f"This table has no column that looks like the {role}: choose one.", role)
     if len(candidates) > 1:
         names = listing((column.name for column in candidates), "or")
         raise AmbiguousError(f"The {role} could be {names}: choose the {role} column.", role)
@@ -239,6 +247,10 @@ def _only(candidates: list[Column], role: str) -> Column:
 
 def _note_alternatives(plan: Plan, asked: dict[str, str]) -> None:
     used = [*plan.roles.values(), plan.failures]
-    unused = [column.name for column in plan.table.columns if column not in used]
+    unused = [column for column in plan.table.columns if column not in used]
     if unused and not asked:
-        plan.remarks.note(f"Not used: {listing(unused)}.", warn=False)
+        plan.remarks.note(f"Not used: {listing(column.name for column in unused)}.", warn=False)
+    if not {"reward", "successes"} & set(asked):
+        for column in unused:  # or another column would take its place unnoticed
+            if column.meaning in ("reward", "successes") and not column.is_numeric:
+                plan.remarks.note(f"{quote(column.name)} was passed over: it holds no numbers.")

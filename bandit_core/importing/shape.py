@@ -33,15 +33,29 @@ def is_transposed(table: Table, asked: list[str]) -> bool:
     if {name.casefold() for name in asked if not table.find(name)} & set(map(str.casefold, names)):
         return True
     numeric = [column for column in table.columns if column.is_numeric]
-    across = {vocabulary.meaning(column.name) for column in numeric}
+    across = [vocabulary.meaning(column.name) for column in numeric]
     down = [vocabulary.meaning(name) for name in names]
-    repeats = max(Counter(filter(None, names)).values()) > 1
-    if repeats or 4 * sum(m in _COUNTS | _RATES for m in down) < len(down):
+    if max(Counter(filter(None, names)).values()) > 1 or vocabulary.arm_rank(labels.name) == -2:
         return False
     if len(_COUNTS & set(down)) > 1:
-        return len(_COUNTS & across) < 2
-    is_named = bool((_RATES | {"trials"}) & set(down))
-    return is_named and len(numeric) > 1 and not across & (_COUNTS | _RATES | {"reward"})
+        return _share_known(down) > _share_known(across)
+    if len(names) > 2 and vocabulary.is_summary(names[-1]):
+        down.pop()
+    is_named = bool((_RATES | {"trials"}) & set(down)) and _share_known(down) >= 0.25
+    is_named = is_named or vocabulary.words(labels.name) == ("metric",)
+    return is_named and len(numeric) > 1 and not set(across) & (_COUNTS | _RATES | {"reward"})
+
+
+def _share_known(meanings: list[str | None]) -> float:
+    return sum(map(bool, meanings)) / max(len(meanings), 1)
+
+
+def turned(table: Table, remarks: Remarks) -> Table:
+    """With a row for each arm. A column of comments is no arm."""
+    labels = label_column(table)
+    kept = [c for c in table.columns if c is labels or c.sample_numbers.size]
+    remarks.skip([c.position for c in table.columns if c not in kept], "no numbers", "column")
+    return replace(table, columns=kept).transposed(labels)
 
 
 def without_footer(table: Table, remarks: Remarks) -> Table:
@@ -74,7 +88,8 @@ def without_footer(table: Table, remarks: Remarks) -> Table:
 def _is_note(row: tuple[str, ...], numeric: list[int]) -> bool:
     """A sentence where the numbers should be. A lone word there is a slip, and is reported."""
     words = [row[n] for n in numeric if not cells.is_missing(row[n])]
-    return any(" " in text for text in words) and all(cells.to_number(t) is None for t in words)
+    is_sentence = any(" " in text for text in words) or any(t.count(" ") > 1 for t in row)
+    return is_sentence and bool(words) and all(cells.to_number(text) is None for text in words)
 
 
 def first_row_as_header(table: Table) -> Table:

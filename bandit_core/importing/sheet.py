@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .. import limits
 from ..errors import InputError
-from .delimited import find_separator, read_table
+from .delimited import find_separator, read_table, without_alignment
 from .remarks import Remarks
 from .table import Table
 from .workbook import workbook_text
@@ -34,7 +34,7 @@ def load_sheet(content: bytes | str) -> Sheet:
             raise InputError(_NOT_A_TABLE)
         separator = find_separator(text)
     if separator == " ":
-        text = text.replace("\t", " ")
+        text, separator = without_alignment(text)
     return Sheet(read_table(text, separator, remarks), remarks)
 
 

@@ -12,6 +12,7 @@ from . import cells
 from .column import Column
 from .errors import AmbiguousError
 from .remarks import Remarks
+from .vocabulary import words
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +31,10 @@ class Table:
         return f"{self.noun.capitalize()} {self.rows[index]}"
 
     def find(self, name: str) -> Column | None:
-        wanted = cells.clean(name)
-        alike = [column for column in self.columns if column.name.casefold() == wanted.casefold()]
-        return next((c for c in alike if c.name == wanted), alike[0] if alike else None)
+        """The column of this name, or the only one that differs by capitals or punctuation."""
+        exact = [c for c in self.columns if c.name == cells.clean(name)]
+        alike = exact or [c for c in self.columns if words(c.name) == words(name) != ()]
+        return alike[0] if len(alike) == 1 else None
 
     def take(self, rows: Any) -> "Table":
         return replace(self, columns=[c.take(rows) for c in self.columns], rows=self.rows[rows])

@@ -1,6 +1,5 @@
 """What the name of a column says about its use."""
 
-import functools
 import re
 import unicodedata
 
@@ -14,7 +13,8 @@ _MEANINGS = {
     "detail": _set(
         "lift uplift improvement change diff difference sd std stdev stddev stderr se deviation "
         "variance ci confidence significance pvalue lower upper propensity cost spend spent cpc "
-        "cpm cpa roas budget bid age position rank share seed kosten cout depenses"
+        "cpm cpa roas budget bid age position rank share seed regret cumulative "
+        "kosten cout depenses"
     ),
     "rate": _set("% pct percent percentage rate rates ratio ctr cvr cr taux quote tasa taxa tasso"),
     "mean": _set("mean means average avg per mu μ theta moyenne mittelwert media"),
@@ -42,7 +42,10 @@ _MEANINGS = {
         "impressoes visitatori показы посетители визиты"
     ),
 }
-_PEOPLE = _set("user player customer visitor session client subject participant email uid cookie")
+_PEOPLE = _set(
+    "user player customer visitor session client subject participant email uid cookie "
+    "userid playerid customerid visitorid sessionid clientid"
+)
 _SERIALS = _set("id ids uuid guid key index idx no nr num number row unnamed")
 _TIMES = _set(
     "date day week month year hour weekday timestamp datetime ts epoch created step round trial "
@@ -68,7 +71,6 @@ _TOTAL = re.compile(
 _AVERAGE = re.compile(r"(average|avg|mean|moyenne|mittelwert)[.:]?", re.IGNORECASE)
 
 
-@functools.lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
     """'Käufe_proTag (%)' as ('kaufe', 'pro', 'tag', '%')."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
@@ -81,6 +83,8 @@ def meaning(name: str) -> str | None:
     found = words(name)
     if not found:
         return None
+    if found == ("no",):
+        return "failures"
     if found[-1] in ("id", "uuid", "index") or set(found) <= _PEOPLE | _SERIALS | {"0"}:
         return "id"
     if set(found) <= _TIMES | _SERIALS | {"of", "time"} and found != ("time",):
@@ -97,6 +101,10 @@ def meaning(name: str) -> str | None:
 
 def says_percent(name: str) -> bool:
     return bool({"%", "pct", "percent", "percentage", "prozent"} & set(words(name)))
+
+
+def says_frequency(name: str) -> bool:
+    return bool({"count", "frequency", "freq", "weight"} & set(words(name)))
 
 
 def arm_rank(name: str) -> int:
@@ -129,3 +137,7 @@ def is_total(label: str) -> bool:
 
 def is_average(label: str) -> bool:
     return bool(_AVERAGE.fullmatch(label))
+
+
+def is_summary(label: str) -> bool:
+    return is_total(label) or is_average(label)
