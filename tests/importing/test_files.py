@@ -1,0 +1,127 @@
+"""The same table, saved in the ways that spreadsheets and people save it."""
+
+import csv
+import io
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bandit_core as bc
+from bandit_core.importing import ImportingWarning, interpret, load_sheet
+
+TABLES = {
+    "counts": [["Variante", "Visiteurs", "Achats"], ["Été", 12000, 1500], ["Dès 5", 800, 200]],
+    "rates": [["Variante", "Taux"], ["Été", 0.125], ["Dès 5", 0.25]],
+    "log": [["id", "Variante", "Gain"], [7, "Été", 0.25], [3, "Dès 5", 0.25], [9, "Été", 0]],
+    "columns": [["Été", "Dès 5"], [0.25, 0.5], [0, 0.25], [0.125, 0]],
+    "transposed": [["", "Été", "Dès 5"], ["Visiteurs", 12000, 800], ["Achats", 1500, 200]],
+    "support": [["", 0, 0.5, 1], ["Été", 0.75, 0.25, 0], ["Dès 5", 0.6, 0.3, 0.1]],
+}
+EXPECTED = {"Été": 0.125, "Dès 5": 0.25}
+MARKS = [(".", ""), (".", ","), (",", ""), (",", "."), (",", "\N{NO-BREAK SPACE}"), (".", "'")]
+
+
+def means(content, **options):
+    return {arm.name: arm.mean for arm in interpret(load_sheet(content), **options).arms}
+
+
+def workbook(*sheets, formats=()):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    for cell, number_format in formats:
+        sheet[cell].number_format = number_format
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("layout", TABLES)
+@given(
+    separator=st.sampled_from(",;\t|"),
+    marks=st.sampled_from(MARKS),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252", None]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    title=st.sampled_from([[], [["Essai de mars"]], [["Essai 2, en mars"], []]]),
+    gap=st.sampled_from([None, [], ["", ""]]),
+)
+def test_text_saved_again(layout, separator, marks, encoding, line_end, quoting, title, gap):
+    def spell(cell):
+        return (
+            cell if isinstance(cell, str) else f"{cell:,}".translate({46: marks[0], 44: marks[1]})
+        )
+
+    rows = [[spell(cell) for cell in row] for row in TABLES[layout]]
+    if gap is not None:
+        rows = [*rows[:2], gap, *rows[2:], gap]
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=line_end, quoting=quoting)
+    writer.writerows(title + rows)
+    content = text.getvalue().encode(encoding) if encoding else text.getvalue()  # None: pasted
+    assert means(content) == pytest.approx(EXPECTED)
+
+
+@pytest.mark.parametrize("layout", TABLES)
+def test_workbook_with_a_cover_and_a_margin(layout):
+    rows = [["Essai"], [], *([None, *row] for row in TABLES[layout])]
+    assert means(workbook([["Read me first"]], rows)) == pytest.approx(EXPECTED)
+
+
+def test_workbook_percentages_are_not_divided_twice():
+    rows = [["Ad", "CTR (%)"], ["a", 0.031], ["b", 0.5]]
+    assert means(workbook(rows, formats=[("B2", "0.0%"), ("B3", "0%")])) == {"a": 0.031, "b": 0.5}
+
+
+def test_workbook_numbers_have_no_thousands_separator():
+    rows = [["arm", "seconds"], ["a", 1.125], ["a", "2,5", None, "typed as text"]]
+    assert means(workbook(rows)) == {"a": 1.8125}
+
+
+def test_other_sheets_are_named():
+    reading = interpret(load_sheet(workbook(TABLES["rates"], TABLES["counts"])))
+    assert "'Sheet2'" in reading.warnings[0]
+
+
+def test_quoted_line_breaks():
+    text = '"Name of\nthe arm",rate,comment\n"Two\nlines",0.5,"a,\nb"\nB,0.25,\n'
+    assert means(text) == {"Two lines": 0.5, "B": 0.25}
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), ("\t", ",")])
+def test_a_long_sorted_log(separator, decimal):
+    """The first rows show neither the second arm, nor a decimal mark, nor a gap."""
+    rewards = np.random.default_rng(1).exponential(50, 2000).round(2)
+    cells = [("A", "0")] * 2000 + [("B", str(x).replace(".", decimal)) for x in rewards]
+    lines = [separator.join(row) for row in [("arm", "revenue"), *cells, ("B", "#N/A")]]
+    reading = interpret(load_sheet("\n".join(lines)))
+    assert [arm.mean for arm in reading.arms] == pytest.approx([0, rewards.mean()], rel=1e-12)
+    assert reading.skipped == ["Skipped row 4002: no number in 'revenue'."]
+
+
+def test_read_arms_takes_paths_and_open_files(tmp_path):
+    path = tmp_path / "test.csv"
+    path.write_text("A title\narm,rate\nA,0.5\n")
+    with warnings.catch_warnings(action="error"), path.open("rb") as file:
+        for source in (path, str(path), file):
+            assert bc.read_arms(source) == [bc.Bernoulli(0.5, name="A")]
+
+
+def test_read_arms_warns_of_skipped_data():
+    with pytest.warns(ImportingWarning, match="Skipped row 3"):
+        bc.read_arms(io.BytesIO(b"arm,reward\nA,1\nA,\nB,0\n"))
+
+
+def test_the_table_libraries_are_loaded_only_when_needed():
+    code = "import sys, bandit_core; print(*sys.modules)"
+    root = Path(bc.__file__).parents[1]
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
+    assert not {"pandas", "openpyxl", "chardet", "clevercsv"} & set(loaded)
