@@ -61,7 +61,8 @@ function applyChange(change, action) {
   const list = byId(action.rows.id);
   if (!list) return;
   const finish = (focus) => {
-    focus?.focus();
+    const active = document.activeElement; // whoever has moved on to type elsewhere stays there
+    if (active === document.body || active.matches("[data-action]")) focus?.focus();
     edited(0);
     if (change.message) form.notice = { at: list.id, message: change.message };
   };

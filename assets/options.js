@@ -27,7 +27,10 @@ function showOptions({ values, hidden, choices }) {
   }
   for (const [key, pairs] of Object.entries(choices)) {
     fillSelect(byId(`option-${key}`), [["", pairs]], values[key]);
-    if (key in lab.options) lab.options[key] = values[key];
+  }
+  for (const [key, value] of Object.entries(lab.options)) { // the server may have dropped some
+    if (!isKnownOption(key)) delete lab.options[key];
+    else if (value !== values[key] && key !== "step") showOption(key, (lab.options[key] = values[key]));
   }
 }
 

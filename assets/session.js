@@ -29,10 +29,7 @@ function ask() {
 
 function submit(typed, edited) {
   Object.assign(session, { form: typed, edited, stopped: false });
-  if (edited) {
-    for (const key of Object.keys(lab.options)) if (!isKnownOption(key)) delete lab.options[key];
-    forgetGame();
-  }
+  if (edited) forgetGame();
   ask();
 }
 

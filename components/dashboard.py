@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 import dash
 from dash import ClientsideFunction, Input, Output
@@ -20,7 +21,8 @@ ASSETS = _HERE / "assets" if (_HERE / "assets").is_dir() else _HERE.parent / "as
 
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icon.svg">{%css%}</head>
+<head>{%metas%}<title>{%title%}</title>
+<link rel="icon" href="data:image/svg+xml,ICON">{%css%}</head>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
 
@@ -33,7 +35,8 @@ def create_dashboard(
         __name__,
         title="Bandit Lab",
         update_title="",
-        index_string=_INDEX,
+        # The icon is inline, or browsers would ask for it again at each change of address.
+        index_string=_INDEX.replace("ICON", quote((ASSETS / "icon.svg").read_text())),
         assets_folder=str(ASSETS),
         url_base_pathname=base,
         compress=compress,

@@ -136,7 +136,8 @@ def _fingerprint(link: str, width: int) -> str:
 def _groups(study: Study, view: View) -> list[tuple[str, Sequence[Task]]]:
     experiment = study.experiment
     label = (
-        f"{count(len(study.arms), 'arm')}, {len(experiment.policies)} × {count(experiment.runs, 'run')}, "
+        f"{count(len(study.arms), 'arm')}, {len(experiment.policies)} "
+        f"× {count(experiment.runs, 'run')}, "
         f"T = {experiment.horizon:,}"
     )
     groups: list[tuple[str, Sequence[Task]]] = []

@@ -15,7 +15,7 @@ from ..policies.base import Policy
 from ..problem import Problem
 from ..work import Work
 from .games import recording_times, slope_start
-from .player import Player
+from .player import FEWEST_LANES, Player
 from .streams import LANES
 
 BAND_RUNS = 1000  # the 5-95% band comes from the first runs alone
@@ -46,8 +46,10 @@ def chunk_sizes(player: Player, runs: int) -> list[int]:
     pull_ns = 2 + 0.3 * n_arms if player.likes_lanes else 10 + 10 * n_arms
     run_ns = player.horizon * (pull_ns + 5 * (player.lever_pulls - 1)) + 200 * n_arms
     size = max(1, int(_FIRST_CHUNK_NS / run_ns))
-    tile = min(LANES, math.ceil(runs / 2)) if player.likes_lanes and runs >= LANES // 2 else 1
-    if run_ns * LANES <= _FIRST_TILE_NS:
+    # Lanes gain from wide tiles, and cores from there being two.
+    tile = min(LANES, max(math.ceil(runs / 2), min(runs, 16) * (n_arms > 50)))
+    tile = tile if player.likes_lanes and tile >= FEWEST_LANES else 1
+    if run_ns * tile <= _FIRST_TILE_NS:
         size = max(size, tile)
     largest = max(size, math.ceil(runs / 16), min(tile, runs // 4))
     largest = min(largest, 1024, max(LANES, 2**15 // n_arms))

@@ -21,6 +21,7 @@ class Setup(NamedTuple):
     first_pulls: bool
     skip: int  # what the index promises: a Skip
     reads_variance: bool
+    reads_log_draws: bool
     reads_best_mean: bool
     timeless: bool  # the index depends on its own arm alone
     ticks: float  # see `ticks_of`: the loops count a reward of 1 as this many

@@ -1,6 +1,6 @@
 """Runs side by side, for cheap indexes: one instruction serves several runs at once.
 
-Every loop over lanes is free of branches and has a fixed length, so that it vectorises.
+The loops over lanes are free of branches, so that they vectorise.
 """
 
 import math
@@ -20,9 +20,10 @@ from .streams import LANES, next_uniform
 
 # A row of `arms` holds these fields, each for every lane. With constant offsets into one row,
 # the compiler can see that they do not overlap.
-DRAWS, SUM, SQUARES, MEAN, VARIANCE, UNCERTAINTY, ODDS, INDEX, ARM_ROW = range(0, 9 * LANES, LANES)
+_FIELDS = range(0, 15 * LANES, LANES)
+DRAWS, SUM, SQUARES, MEAN, VARIANCE, UNCERTAINTY, LOG_DRAWS, ODDS, INDEX, ARM_ROW = _FIELDS[:10]
 # `lanes` holds the same of the arm that each lane pulls, and then these.
-BEST, TIES, CHOICE, LAST_CHOICE, SWITCHES, REWARD, LANE_ROW = range(INDEX, 14 * LANES, LANES)
+BEST, TIES, CHOICE, LAST_CHOICE, SWITCHES, REWARD, LANE_ROW = _FIELDS[8:]
 
 
 class Tile(NamedTuple):
@@ -52,12 +53,12 @@ def play_side_by_side(
         while True:
             if budget <= 0 or not _is_stocked(source):
                 return False
-            budget -= n_arms * LANES
+            budget -= n_arms * width
             game = game_at(setup, t, math.nan)
-            _find_best(rule, tile, setup, game)
+            _find_best(rule, tile, setup, game, width)
             if not (setup.first_pulls and t < n_arms):
-                _explore(tile, source, call_exploration(rule, game))
-            _choose(tile, source, setup)
+                _explore(tile, source, call_exploration(rule, game), width)
+            _choose(tile, source, width)
             _pull(tile, source, setup, first, width)
             t += 1
             games.t[first] = t
@@ -87,39 +88,44 @@ def _clear(tile: Tile, source: Source, first: int, width: int) -> None:
 
 
 @inlined
-def _find_best(rule: Any, tile: Tile, setup: Setup, game: Game) -> None:
+def _find_best(rule: Any, tile: Tile, setup: Setup, game: Game, width: int) -> None:
     """Each lane's indexes, the largest of them, and how many arms reach it."""
     lanes, first_pulls, broken = tile.lanes, setup.first_pulls, False
-    for lane in range(LANES):
+    for lane in range(width):
         lanes[BEST + lane], lanes[TIES + lane] = -math.inf, 0.0
     for a in range(len(tile.arms)):
         row, sigma = tile.arms[a], setup.sigma[a]
-        for lane in range(LANES):
+        for lane in range(width):
             _keep_pull(row, lanes, a, lane)
             draws = row[DRAWS + lane]
             arm = Tally(
-                draws, row[MEAN + lane], row[VARIANCE + lane], row[UNCERTAINTY + lane], sigma
+                draws,
+                row[MEAN + lane],
+                row[VARIANCE + lane],
+                row[UNCERTAINTY + lane],
+                row[LOG_DRAWS + lane],
+                sigma,
             )
             index = math.inf if first_pulls & (draws == 0) else call_index(rule, arm, game)
             best, ties = lanes[BEST + lane], lanes[TIES + lane]
             row[INDEX + lane] = index
             lanes[TIES + lane] = 1.0 if index > best else ties + 1 if index == best else ties
             lanes[BEST + lane] = max(best, index)
-    for lane in range(LANES):
+    for lane in range(width):
         broken |= lanes[TIES + lane] == 0
     if setup.skip == Skip.NEVER:  # an index that promises nothing may be anything
         for a in range(len(tile.arms)):
-            for lane in range(LANES):
+            for lane in range(width):
                 broken |= math.isnan(tile.arms[a, INDEX + lane])
     if broken:
         raise InputError(NOT_A_NUMBER)
 
 
 @inlined
-def _explore(tile: Tile, source: Source, chance: float) -> None:
+def _explore(tile: Tile, source: Source, chance: float, width: int) -> None:
     """To a lane that explores, all arms are tied."""
     lanes = tile.lanes
-    for lane in range(LANES if chance > 0 else 0):
+    for lane in range(width if chance > 0 else 0):
         explores = next_uniform(source.streams, lane) < chance
         _put(lanes, BEST + lane, explores, -math.inf)
         _put(lanes, TIES + lane, explores, len(tile.arms))
@@ -132,15 +138,15 @@ def _put(row: Floats, position: int, condition: bool, value: float) -> None:
 
 
 @inlined
-def _choose(tile: Tile, source: Source, setup: Setup) -> None:
+def _choose(tile: Tile, source: Source, width: int) -> None:
     """Draw a rank among the tied arms, and fetch the arm that has it."""
     lanes = tile.lanes
-    for lane in range(LANES):
+    for lane in range(width):
         lanes[TIES + lane] = np.floor(next_uniform(source.streams, lane) * lanes[TIES + lane])
         lanes[REWARD + lane] = next_uniform(source.streams, lane)
     for a in range(len(tile.arms)):
         row = tile.arms[a]
-        for lane in range(LANES):
+        for lane in range(width):
             tied, rank = row[INDEX + lane] >= lanes[BEST + lane], lanes[TIES + lane]
             chosen = tied & (rank == 0)
             lanes[TIES + lane] = rank - 1 if tied else rank
@@ -154,19 +160,21 @@ def _choose(tile: Tile, source: Source, setup: Setup) -> None:
 def _pull(tile: Tile, source: Source, setup: Setup, first: int, width: int) -> None:
     lanes = tile.lanes
     if source.coins:
-        for lane in range(LANES):
+        for lane in range(width):
             is_hit = lanes[REWARD + lane] < lanes[ODDS + lane]
             lanes[REWARD + lane] = source.hit if is_hit else source.miss
     else:
         for lane in range(width):
             lanes[REWARD + lane] = from_stock(source, first + lane, int(lanes[CHOICE + lane]))
-    for lane in range(LANES):
+    for lane in range(width):
         lanes[DRAWS + lane] = draws = lanes[DRAWS + lane] + 1
         lanes[SUM + lane] = total = lanes[SUM + lane] + lanes[REWARD + lane]
         lanes[MEAN + lane] = mean_of(setup, draws, total)
         lanes[UNCERTAINTY + lane] = 1 / np.sqrt(draws)
         lanes[SWITCHES + lane] += lanes[CHOICE + lane] != lanes[LAST_CHOICE + lane]
         lanes[LAST_CHOICE + lane] = lanes[CHOICE + lane]
+    for lane in range(width if setup.reads_log_draws else 0):
+        tile.arms[np.uint32(lanes[CHOICE + lane]), LOG_DRAWS + lane] = math.log(lanes[DRAWS + lane])
     for lane in range(width if setup.reads_variance else 0):
         a = np.uint32(lanes[CHOICE + lane])
         tile.arms[a, SQUARES + lane] = squares = (
@@ -210,7 +218,7 @@ def _is_calm(tile: Tile, games: Games, setup: Setup, first: int, width: int) -> 
     # Measured nanoseconds. Early in a game each switch comes with many short streaks.
     n_arms = len(tile.arms)
     skipping = switches * (160 + 2 * n_arms + 5e6 / games.times[mark]) + 0.5 * steps * width
-    return bool(skipping < (1.6 + 0.45 * n_arms) * steps * LANES)
+    return bool(skipping < (1.6 + 0.45 * n_arms) * steps * (width + 12))
 
 
 @inlined

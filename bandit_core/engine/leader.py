@@ -31,14 +31,15 @@ class Ceilings(NamedTuple):
     floor: Floats  # [arm]: and while the best mean is at least this
     span: Floats  # [arm]: for how many pulls its next one is to hold
     earlier: Floats  # [arm]: its index at some earlier time, and so a lower bound
+    tied: Ints  # room for a list of arms
     memo: Ints  # by RUN, LEADER and NEXT_COIN
     coin_chance: Floats  # [1]: the chance of exploring with which NEXT_COIN was drawn
 
 
 def new_ceilings(n_arms: int) -> Ceilings:
     value, floor, span, earlier = np.zeros((4, n_arms))
-    expiry = np.zeros(n_arms, np.int64)
-    return Ceilings(value, expiry, floor, span, earlier, np.full(3, -1), np.zeros(1))
+    expiry, tied = np.zeros((2, n_arms), np.int64)
+    return Ceilings(value, expiry, floor, span, earlier, tied, np.full(3, -1), np.zeros(1))
 
 
 class Rivals(NamedTuple):
@@ -131,27 +132,29 @@ def _renew_ceilings(
 ) -> Rivals:
     """Give a new ceiling to each rival whose own has lapsed, and sum them all up."""
     t, leader = games.t[run], ceilings.memo[LEADER]
+    longest = (t + 8.0) * (64 if setup.reads_best_mean else 1)
     top, highest, second, until, floor = 0, -math.inf, -math.inf, ENDLESS, -math.inf
     for a in range(len(setup.sigma)):
         if a == leader:
             continue
         if ceilings.expiry[a] <= t or game.best_mean < ceilings.floor[a]:
-            span = ceilings.span[a] = max(1.0, min(_GROWTH * ceilings.span[a], t + 8.0))
+            span = ceilings.span[a] = max(1.0, min(_GROWTH * ceilings.span[a], longest))
             lowest_best, earlier = -math.inf, ceilings.value[a]
-            if setup.reads_best_mean:  # about as far as a mean wanders in that many pulls
-                lowest_best, earlier = (
-                    game.best_mean - 0.05 * math.sqrt(span - 1) / (t + 1),
-                    -math.inf,
-                )
+            if setup.reads_best_mean:  # the span also sets how far the best mean may fall
+                lowest_best, earlier = game.best_mean - 1e-3 * (span - 1) / (t + 1), -math.inf
             later = game_at(setup, t + int(span) - 1, lowest_best)
             ceilings.value[a] = _index(rule, setup, tally(games, setup, run, a), later)
             ceilings.expiry[a] = ENDLESS if setup.timeless else t + int(span)
             ceilings.floor[a] = lowest_best
             ceilings.earlier[a] = ceilings.value[a] if setup.timeless else earlier
         value = ceilings.value[a]
-        top = a if value > highest else top
-        second, highest = max(second, min(highest, value)), max(highest, value)
-        until, floor = min(until, ceilings.expiry[a]), max(floor, ceilings.floor[a])
+        if value > highest:
+            top, highest, second = a, value, highest
+        elif value > second:
+            second = value
+        until = min(until, ceilings.expiry[a])
+        if setup.reads_best_mean:
+            floor = max(floor, ceilings.floor[a])
     return Rivals(top, highest, second, until, floor)
 
 
@@ -171,7 +174,8 @@ def _contest(
     leader = ceilings.memo[LEADER]
     winner, ties = int(leader), 1
     for position in range(len(setup.sigma)):
-        a = top if position == 0 else position - (position <= top)  # the likeliest first
+        # The likeliest first. The `max` spares the compiled code its tests for a negative position.
+        a = max(0, top if position == 0 else position - (position <= top))
         if a == leader or ceilings.value[a] < best:
             continue
         if ceilings.earlier[a] == ceilings.value[a]:
@@ -185,9 +189,8 @@ def _contest(
         if index > best:
             best, winner, ties = index, a, 1
         elif index == best:
+            ceilings.tied[ties] = a
             ties += 1
-            if rng.random() * ties < 1:
-                winner = a
         elif not setup.timeless:
             # Aim the next one part of the way from the arm's index to the best.
             share = (
@@ -197,7 +200,8 @@ def _contest(
             )
             ceilings.span[a] = (ceilings.expiry[a] - game.t) * share
             ceilings.value[a], ceilings.expiry[a] = index, 0
-    return winner
+    ceilings.tied[0] = winner
+    return int(ceilings.tied[uniform_index(ties, rng)]) if ties > 1 else winner
 
 
 @inlined

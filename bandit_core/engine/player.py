@@ -25,7 +25,7 @@ from .thompson import new_sleepers, play_thompson
 
 SLICE_SECONDS = 0.01  # that a loop runs before it hands its thread back
 FIRST_BUDGET = 2**16  # of steps, until the clock has shown how many fit in a slice
-_FEWEST_LANES = 8
+FEWEST_LANES = 8
 
 
 class Player:
@@ -53,6 +53,7 @@ class Player:
             first_pulls=policy.first_pulls(self.scale.family),
             skip=int(getattr(index, "skip", Skip.NEVER)),
             reads_variance="variance" in names or not cls.is_built_in(),
+            reads_log_draws="log_draws" in names or not cls.is_built_in(),
             reads_best_mean="best_mean" in names or not (self._index or cls.is_built_in()),
             timeless=cls.is_built_in() and not {"t", "log_t", "best_mean"} & set(names),
             ticks=float(self.rewards.ticks),
@@ -74,7 +75,7 @@ class Player:
         if isinstance(policy, Thompson) and type(policy).choose is Thompson.choose:
             log_concave = self.scale.family == BERNOULLI and min(policy.a, policy.b) >= 1
             return [play_thompson if log_concave else play_stepwise]
-        if self.likes_lanes and runs >= _FEWEST_LANES:
+        if self.likes_lanes and runs >= FEWEST_LANES:
             return [play_side_by_side, follow_the_leader] if skips else [play_side_by_side]
         return [follow_the_leader] if self._index and skips else [play_stepwise]
 

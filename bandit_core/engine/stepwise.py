@@ -102,7 +102,7 @@ def play_stepwise(
 
 @inlined
 def _refresh_arm(games: Games, setup: Setup, arms: Tallies, run: int, a: int) -> None:
-    arms.draws[a], arms.mean[a], arms.variance[a], _, _ = tally(games, setup, run, a)
+    arms.draws[a], arms.mean[a], arms.variance[a] = tally(games, setup, run, a)[:3]
 
 
 @inlined

@@ -7,7 +7,6 @@ from typing import Generic
 
 from ..work import T, Work
 
-
 _serial_numbers = itertools.count()
 
 

@@ -31,6 +31,7 @@ from .rewards import (
 )
 
 _LARGEST_MASS = 0.3  # an arm that would wake more often simply stays awake
+_FEWEST_SPARE = 2  # failures; a cover for fewer costs more than the draws that it saves
 NO_DRAW = -1.0
 RUN, LEADER, WINDOW_END = range(3)
 LEVEL, LOG_LEVEL, LOG_REST, DEPTH, MOST_FAILURES = range(5)
@@ -124,7 +125,7 @@ def _open_window(rule: Any, games: Games, arms: Sleepers, run: int, rng: Rng) ->
     t, n_arms = games.t[run], len(arms.wake)
     # A deeper level wakes the rivals more and the leader less. Any level is exact; this one,
     # some deviations or a share of the lead below the leader's mean, was found fastest.
-    depth = 1.4 + 0.22 * t**0.2
+    depth = 1.2 + 0.22 * t**0.2
     level, leader = -math.inf, 0
     for k in range(n_arms):
         a, b = _posterior(rule, games, run, k)
@@ -137,7 +138,7 @@ def _open_window(rule: Any, games: Games, arms: Sleepers, run: int, rng: Rng) ->
         if k != leader:
             rival = max(rival, a / (a + b))
     a, b = _posterior(rule, games, run, leader)
-    level = min(level, a / (a + b) - 0.12 * (a / (a + b) - rival))
+    level = min(level, a / (a + b) - 1.7 / math.log(t + 3000) * (a / (a + b) - rival))
     depth = (a / (a + b) - level) / _deviation(a, b)
     arms.memo[LEADER], arms.memo[WINDOW_END] = leader, t + 12 + t // 6
     arms.window[LEVEL], arms.window[DEPTH] = level, depth
@@ -194,7 +195,9 @@ def _rest_leader(arms: Sleepers, a: float, b: float, t: int, rng: Rng) -> None:
     """Cover the leader's lower tail at its worst, so that the cover outlasts many pulls."""
     leader, window = arms.memo[LEADER], arms.window
     window[MOST_FAILURES] = b + _spare_failures(window, a, b)
-    arms.mass[leader], _ = _cover(window, a, window[MOST_FAILURES], -1.0)
+    arms.mass[leader] = 1.0
+    if window[MOST_FAILURES] - b >= _FEWEST_SPARE:
+        arms.mass[leader], _ = _cover(window, a, window[MOST_FAILURES], -1.0)
     arms.wake[leader] = t + _sleep(arms.mass[leader], rng)
 
 

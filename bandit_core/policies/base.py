@@ -37,6 +37,7 @@ class Tally(NamedTuple):
     mean: float
     variance: float  # divided by draws
     uncertainty: float  # 1 / sqrt(draws), which is faster to read than to work out
+    log_draws: float  # ln draws, likewise
     sigma: float  # a Gaussian arm's known standard deviation
 
 
@@ -69,7 +70,7 @@ class Skip(enum.IntEnum):
 
 
 def promises(skip: Skip, cheap: bool = True) -> Callable[[F], F]:
-    """Mark an `index`. `cheap` says that it takes only arithmetic and square roots.
+    """Mark an `index`. `cheap` says that it takes no logarithm or root-finding per arm.
 
     The mark is on the function, so a subclass with a new formula inherits no promise.
     """
@@ -166,7 +167,8 @@ class IndexPolicy(Policy):
 
 @inlined
 def tally_of(draws: float, mean: float, variance: float, sigma: float) -> Tally:
-    return Tally(draws, mean, variance, 1 / math.sqrt(draws) if draws > 0 else math.inf, sigma)
+    uncertainty = 1 / math.sqrt(draws) if draws > 0 else math.inf
+    return Tally(draws, mean, variance, uncertainty, math.log(max(draws, 1.0)), sigma)
 
 
 @dataclass(frozen=True)

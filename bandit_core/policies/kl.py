@@ -62,7 +62,7 @@ class IMED(IndexPolicy):
         evidence = 0.0
         if arm.mean < game.best_mean:
             evidence = arm.draws * divergence(game.family, arm.mean, game.best_mean, arm.sigma)
-        return -(evidence + log(arm.draws))
+        return -(evidence + arm.log_draws)
 
 
 class DMED(Policy):

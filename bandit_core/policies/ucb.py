@@ -60,10 +60,10 @@ class MOSS(IndexPolicy):
     formula = "largest m + √(max(0, ln(T / (K N))) / N)"
     paper = "Audibert and Bubeck (2009), Minimax policies for adversarial and stochastic bandits"
 
-    @promises(Skip.STREAKS, cheap=False)
+    @promises(Skip.STREAKS)
     def index(self, arm: Tally, game: Game) -> float:
-        shortfall = game.horizon / (game.n_arms * arm.draws)
-        return arm.mean + sqrt(log(shortfall) / arm.draws) if shortfall > 1 else arm.mean
+        shortfall = log(game.horizon / game.n_arms) - arm.log_draws
+        return arm.mean + sqrt(max(0.0, shortfall)) * arm.uncertainty
 
 
 class SuccessiveElimination(Policy):

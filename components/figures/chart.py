@@ -6,6 +6,7 @@ points. Text here is raw: each of those escapes it in its own way.
 
 import dataclasses
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -139,3 +140,11 @@ def shorten(text: str, most: int) -> str:
     """Keeps the end too, which is often what tells two names apart."""
     tail = most // 3
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
+def wrap(text: str, letters: float, lines: int) -> list[str]:
+    """About so many lines of so many letters, with no break inside a small formula."""
+    width = max(6, int(letters))
+    text = shorten(text, width * lines - 4 * (lines - 1))
+    glued = text.replace(" = ", "\0=\0").replace("seed ", "seed\0").replace("C ln t", "C\0ln\0t")
+    return [line.replace("\0", " ") for line in textwrap.wrap(glued, width)]

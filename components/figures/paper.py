@@ -12,7 +12,7 @@ from matplotlib import font_manager, ticker
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from .chart import INK, Axis, Chart, Series, shorten
+from .chart import INK, Axis, Chart, Series, shorten, wrap
 
 
 class Size(NamedTuple):
@@ -25,7 +25,7 @@ class Size(NamedTuple):
 SIZES = {
     "column": Size(3.4, 2.3, 8, 600),
     "page": Size(6.5, 3.5, 10, 300),
-    "slide": Size(12, 5.8, 17, 200),
+    "slide": Size(12, 4.7, 17, 200),
 }
 _MARKERS = {
     "circle": "o",
@@ -75,7 +75,7 @@ def _figure(chart: Chart, paper: Size, titled: bool) -> Figure:
     figure = Figure(figsize=(paper.width, paper.height), layout="constrained", facecolor="white")
     FigureCanvasAgg(figure)
     panels = figure.subplots(2, height_ratios=(5, 2)) if chart.strip else [figure.subplots()]
-    handles = [_draw(panels[series.in_strip], series) for series in chart.series]
+    handles = [_draw(panels[1 if series.in_strip else 0], series) for series in chart.series]
     for panel, (x, y) in zip(panels, filter(None, [(chart.x, chart.y), chart.strip]), strict=True):
         _set_axis(panel, "x", x, paper)
         _set_axis(panel, "y", y, paper, 20 if panel is panels[0] else 4)
@@ -86,12 +86,13 @@ def _figure(chart: Chart, paper: Size, titled: bool) -> Figure:
     above = below = 0.0
     listed = [(h, s.name) for h, s in zip(handles, chart.series, strict=True) if s.legend]
     if listed:
-        longest = max(len(name) for _, name in listed)
-        columns = max(1, min(len(listed), int(letters / 0.9 / (min(longest, 38) + 7))))
-        room = int(letters / 0.9 / columns - 7)
+        # As many columns as suit most names; the few longer ones wrap.
+        usual = np.quantile([len(name) for _, name in listed], 0.75, method="lower")
+        columns = max(1, min(len(listed) // 2, int(letters / 0.9 / (min(usual, 38) + 7))))
+        room = letters / 0.9 / columns - 7
         legend = figure.legend(
             [handle for handle, _ in listed],
-            [textwrap.fill(shorten(name, 2 * room), room) for _, name in listed],
+            ["\n".join(wrap(name, room, 4)) for _, name in listed],
             loc="lower center",
             ncols=columns,
             frameon=False,
@@ -104,8 +105,8 @@ def _figure(chart: Chart, paper: Size, titled: bool) -> Figure:
             borderaxespad=0.1,
         )
         below = legend.get_window_extent().height / figure.dpi + 0.03
-    title = textwrap.wrap(chart.title, int(letters / 1.25)) if titled else []
-    subtitle = textwrap.wrap(chart.subtitle, int(letters / 0.85)) if titled else []
+    title = wrap(chart.title, letters / 1.25, 3) if titled else []
+    subtitle = wrap(chart.subtitle, letters / 0.85, 5) if titled else []
     if titled:
         above = line * (1.1 * len(title) + 0.85 * len(subtitle)) + 0.08
     height = plot + above + below

@@ -145,12 +145,16 @@ def explanations(game: Replay, names: list[str]) -> list[str]:
                 else f"the rule allows {ties} arms now, and the tie was broken at random"
             )
         elif ties > 1:
-            why = f"its {policy.score_name}, {rounded(own, 4)}, ties with {ties - 1} more, and the tie was broken at random"
+            why = (
+                f"its {policy.score_name}, {rounded(own, 4)}, ties with "
+                f"{ties - 1} more, and the tie was broken at random"
+            )
         else:
             others = np.delete(scores, arm)
             beside = f", ahead of {rounded(others.max(), 4)}" if len(others) else ""
             why = f"its {policy.score_name}, {rounded(own, 4)}, is the largest{beside}"
-        text = f"Pull {step + 1}: arm {names[arm]}, because {why}. It paid {rounded(trace.paid[step])}."
+        paid = rounded(trace.paid[step])
+        text = f"Pull {step + 1}: arm {names[arm]}, because {why}. It paid {paid}."
         if optimistic[step] is not None:
             above, counted = above + bool(optimistic[step]), counted + 1
             text += (

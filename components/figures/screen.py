@@ -2,12 +2,11 @@
 
 import html
 import math
-import textwrap
 from typing import Any
 
 import numpy as np
 
-from .chart import INK, Axis, Chart, Points, Series, shorten
+from .chart import INK, Axis, Chart, Points, Series, shorten, wrap
 
 Figure = dict[str, Any]
 
@@ -19,6 +18,7 @@ CONFIG = {
 }
 _FONT = "system-ui, -apple-system, Segoe UI, Roboto, Helvetica, Arial, sans-serif"
 _LETTER = 6.6  # pixels, generously, at 12 px
+_SUBTITLE = "font-size:12px;color:#495057"
 _NARROW = 640
 
 
@@ -28,8 +28,7 @@ def literal(text: str) -> str:
 
 
 def _wrapped(text: str, letters: float, lines: int) -> str:
-    parts = textwrap.wrap(shorten(text, int(letters) * lines - 4 * (lines - 1)), int(letters))
-    return "<br>".join(map(literal, parts))
+    return "<br>".join(map(literal, wrap(text, letters, lines)))
 
 
 def plotly_figure(chart: Chart, width: int = 900) -> Figure:
@@ -47,7 +46,8 @@ def plotly_figure(chart: Chart, width: int = 900) -> Figure:
         traces += [trace | shared for trace in _traces(chart, series, name)]
     subtitle = _wrapped(chart.subtitle, (width - 30 - 330 * crowded) / _LETTER, 4 if narrow else 2)
     title = _wrapped(chart.title, (width - 30 - 330 * crowded) / 8.6, 2 if narrow else 1)
-    top = 30 + 19 * title.count("<br>") + 16 * (subtitle.count("<br>") + 1) + 12
+    # Room for two lines at least, so that the plot stays put while the count of runs changes.
+    top = 38 + 19 * title.count("<br>") + 16 * max(2, subtitle.count("<br>") + 1)
     legend: dict[str, Any] = {
         "title": {"text": _wrapped(chart.legend_title, letters, 2), "font": {"size": 11}},
         "font": {"size": 11 if crowded else 12},
@@ -59,11 +59,11 @@ def plotly_figure(chart: Chart, width: int = 900) -> Figure:
         legend |= {"xref": "container", "x": 0.02, "maxheight": 0.3}
         legend["title"] = {**legend["title"], "side": "top"}
     elif crowded:  # it starts beside the title, so that 16 policies fit without scrolling
-        legend |= {"y": 1.14, "yanchor": "top", "maxheight": 2000}
+        legend |= {"y": 1.17, "yanchor": "top", "maxheight": 2000}
     room = width - 80 - (0 if narrow or not listed else 270)
     layout: dict[str, Any] = {
         "title": {
-            "text": f'<b>{title}</b><br><span style="font-size:12px;color:#495057">{subtitle}</span>',
+            "text": f'<b>{title}</b><br><span style="{_SUBTITLE}">{subtitle}</span>',
             "font": {"size": 15},
             "xref": "container",
             "x": 12 / width,
@@ -203,7 +203,7 @@ def _faint(colour: str, opacity: float) -> str:
 
 def _axis(axis: Axis, room: float, across: bool, most: int = 20) -> dict[str, Any]:
     least, greatest = sorted(map(abs, axis.range or (1, 1)))
-    is_everyday = 1e-4 < least and greatest < 3e4 if axis.log else 1e-4 < greatest < 2e6
+    is_everyday = least > 1e-4 and greatest < 3e4 if axis.log else 1e-4 < greatest < 2e6
     layout: dict[str, Any] = {
         "title": {"text": literal(shorten(axis.title, 70)), "standoff": 6},
         "type": "log" if axis.log else "linear",

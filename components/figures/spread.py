@@ -39,7 +39,9 @@ def box_chart(subject: Subject, log: bool) -> Chart:
     means = np.array([entrant.result.regret[-1] for entrant in subject.entrants])
     series.append(Series("markers", "Mean", Points(means, places), _MEAN))
     y = Axis("Policy", range=(len(places) + 0.6, 0.4), labels=[e.label for e in subject.entrants])
-    return Chart(_TITLE, subject.subtitle, x, y, series, "Boxes: quartiles, with whiskers at 5% and 95%")
+    return Chart(
+        _TITLE, subject.subtitle, x, y, series, "Boxes: quartiles, with whiskers at 5% and 95%"
+    )
 
 
 def histogram_chart(subject: Subject, log: bool) -> Chart:

@@ -115,4 +115,8 @@ def _preview(reading: "importing.Reading") -> str:
     sentences += [*reading.notes, *reading.skipped]
     if len(reading.arms) > _MOST_SHOWN:
         sentences.append(f"The first {_MOST_SHOWN} arms are shown.")
-    return "".join(f"<p>{text.escape(sentence)}</p>" for sentence in sentences) + table.html()
+    paragraphs = (
+        f'<p class="{"warning" * (sentence in reading.warnings)}">{text.escape(sentence)}</p>'
+        for sentence in sentences
+    )
+    return "".join(paragraphs) + table.html()

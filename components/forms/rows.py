@@ -102,11 +102,16 @@ def row_layout(row: Row, kind: ListKind) -> Any:
     cls = families(kind)[row.family]
     noun = "arm" if kind == "arms" else "policy"
     simple = [p for p in cls.parameters() if p.kind and not list_kind(p.kind)]
-    main = [_field(row, p) for p in simple if not p.keyword_only]
+    # A reward range changes the results, so one that is set is never tucked away.
+    tucked = [
+        p
+        for p in simple
+        if p.keyword_only and not (p.name == "reward_range" and row.fields.get(p.name))
+    ]
+    shown = [p for p in simple if p not in tucked]
+    main = [_field(row, p) for p in shown]
     # One or two plain numbers fit beside the family. Anything more gets a line of its own.
-    fits = len(main) <= 2 and not any(
-        isinstance(p.kind, Numbers) and not p.keyword_only for p in simple
-    )
+    fits = len(main) <= 2 and not any(isinstance(p.kind, Numbers) for p in shown)
     family = select(
         _family_choices(kind), row.family, f"Kind of {noun}", className="family", data_family=""
     )
@@ -119,7 +124,7 @@ def row_layout(row: Row, kind: ListKind) -> Any:
     line = [html.Span(className="mark"), family, html.Div(main if fits else [], className="fields")]
     line += [html.Span(className="mean")] if kind == "arms" else []
     about = cls.summary() + (f" {cls.paper}." if cls.paper else "")
-    extras = [_field(row, p) for p in simple if p.keyword_only]
+    extras = [_field(row, p) for p in tucked]
     children = [
         html.Div([*line, *buttons], className="line"),
         *([] if fits else [html.Div(main, className="fields wide")]),

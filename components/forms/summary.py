@@ -47,7 +47,8 @@ def summarise(study: Study) -> dict[str, Any]:
             )
         elif not isinstance(entry, Arm) and not problem.random:
             asides.append(
-                f"arms {first + 1} to {first + count}, means {rounded(means.min())} to {rounded(means.max())}"
+                f"arms {first + 1} to {first + count}, means "
+                f"{rounded(means.min())} to {rounded(means.max())}"
             )
         arms.append(
             {
@@ -73,7 +74,10 @@ def _about_scale(problem: Problem) -> str:
     if scale.family == GAUSSIAN:
         return f"Policies see the rewards divided by 2σ = {scale.width:g}. Regret is in your units."
     if scale.changes_rewards:
-        return f"Policies see the rewards mapped from [{low:g}, {high:g}] onto [0, 1]. Regret is in your units."
+        return (
+            f"Policies see the rewards mapped from [{low:g}, "
+            f"{high:g}] onto [0, 1]. Regret is in your units."
+        )
     if (
         len(problem.arms) <= MOST_ROWS
     ):  # a Beta arm's support is all of [0, 1], however narrow it is

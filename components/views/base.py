@@ -60,6 +60,9 @@ class Panel:
         if self.chart is None:
             raise InputError("There is no figure yet. Wait for the first runs.")
         chart = replace(self.chart, title=values["title"].strip() or self.chart.title)
+        if values["titled"] == "off" and self.subject and "unfinished" in self.subject.runs:
+            # The subtitle will not be there to say so.
+            chart = replace(chart, legend_title=f"{chart.legend_title} ({self.subject.runs})")
         if not self.steps:
             return chart
         step = min(len(self.steps), int(values["step"]) if values["step"].isdecimal() else 1) or 1
@@ -120,17 +123,17 @@ def policy_choices(experiment: Experiment) -> Choices:
 def resolve(
     options: Iterable[Option], given: Mapping[str, str], experiment: Experiment, lenient: bool
 ) -> Values:
-    """Every option's value. `lenient` lets a choice lapse that an edit has just removed."""
+    """Every option's value. After an edit, `lenient` drops those that do not or no longer fit."""
     known = {option.key: option for option in options}
-    if unknown := [key for key in given if key not in known]:
+    if not lenient and (unknown := [key for key in given if key not in known]):
         raise InputError(f"The link has an unknown key, {quote(unknown[0])}.")
     values = {}
     for key, option in known.items():
         value, choices = given.get(key, option.default), option.choices_for(experiment)
         if choices is not None and value not in choices:
-            if not callable(option.choices) or (value and not lenient):
+            if value != option.default and not lenient:
                 allowed = ", ".join(list(choices)[:12])
                 raise InputError(f"The link's {key} must be one of {allowed}, not {quote(value)}.")
-            value = next(iter(choices))
+            value = option.default or next(iter(choices))
         values[key] = value
     return values

@@ -74,13 +74,12 @@ class Draws(View):
         # The surveys were made when the problem was prepared, so this only looks them up.
         counts = [finish(lever_draws(subject.arms, e.result.draws)) for e in subject.entrants]
         x = Axis("Casino.lever", labels=names)
-        chart = draws.counts_chart(
-            subject, counts, x, "Pulls of each lever", self.is_on("counts")
-        )
+        chart = draws.counts_chart(subject, counts, x, "Pulls of each lever", self.is_on("counts"))
         top = int(np.argmax(counts[0]))
         note = (
             "Each is the mean visits to its casino times the mean pulls in one visit. "
-            f"{subject.entrants[0].label} pulls lever {names[top]} most: {rounded(counts[0][top])} times."
+            f"{subject.entrants[0].label} pulls lever {names[top]} "
+            f"most: {rounded(counts[0][top])} times."
         )
         return Panel(chart, ranking_of(subject), [note], lambda: _rows(subject, names, counts))
 

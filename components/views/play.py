@@ -68,7 +68,10 @@ class Play(View):
         if len(self.moves) < self.length:
             note = f"Pull the levers to collect as much as you can in {self.length} pulls."
             if len(rewards):
-                note = f"Lever {letters[self.moves[-1]]} paid {rounded(rewards[-1])}. {self.length - len(rewards)} pulls left."
+                note = (
+                    f"Lever {letters[self.moves[-1]]} paid {rounded(rewards[-1])}. "
+                    f"{self.length - len(rewards)} pulls left."
+                )
             chart = progress_chart(letters, self.moves, rewards, self.length)
             return Panel(chart, None, [note], levers=letters, hints=hints)
 

@@ -135,14 +135,18 @@ class Regret(View):
             notes += [self._about_the_bound(subject)] if self.is_on("bound") else []
             if self.is_on("guarantee"):
                 notes.append(
-                    "UCB1's guarantee does not hold here: it needs fixed arms whose rewards stay in its range."
+                    "UCB1's guarantee does not hold here: it needs "
+                    "fixed arms whose rewards stay in its range."
                     if guarantee is None
-                    else f"UCB1 (α = 2) is guaranteed at most {rounded(guarantee[-1])} at the horizon."
+                    else (
+                        "UCB1 (α = 2) is guaranteed at most "
+                        f"{rounded(guarantee[-1])} at the horizon."
+                    )
                 )
         return Panel(chart, ranking_of(subject), notes)
 
     def _guarantee(self, subject: Subject) -> Floats | None:
-        """For the first listed UCB1 that it holds for, or for the standard one if none is listed."""
+        """For the first listed UCB1 that it holds for; if none is listed, for the standard one."""
         result = subject.entrants[0].result
         listed = [p for p in self.experiment.policies if type(p) is UCB and p.alpha == 2]
         found = (ucb1_guarantee(result.problem, result.times, p) for p in listed or [UCB()])
@@ -159,9 +163,15 @@ class Regret(View):
         reads = f"The bound reads {rounded(at_horizon)} at the horizon"
         most = result.horizon * result.problem.gaps.max()
         if at_horizon > most:
-            return f"{reads}, yet no policy can lose more than {rounded(most)}: it only holds as t grows without end."
+            return (
+                f"{reads}, yet no policy can lose more than {rounded(most)}: "
+                "it only holds as t grows without end."
+            )
         if any(entrant.result.regret[-1] < at_horizon for entrant in subject.entrants):
-            return f"{reads}. It is asymptotic, so a curve may lie below it: it is the slope against ln t that tends to C or more."
+            return (
+                f"{reads}. It is asymptotic, so a curve may lie below it: it "
+                "is the slope against ln t that tends to C or more."
+            )
         return f"{reads}. In the long run no policy that is good on all problems grows more slowly."
 
     def _slopes(self, subject: Subject) -> Panel:

@@ -42,9 +42,16 @@ class Replay(View):
             )
 
         slider = dmc.Slider(
-            id="replay-slider", min=1, max=100, value=1, updatemode="drag", thumbLabel="Step", size="sm",
-            style={"flex": "1", "minWidth": 120}, showLabelOnHover=False,
-        )  # fmt: skip
+            id="replay-slider",
+            min=1,
+            max=100,
+            value=1,
+            updatemode="drag",
+            thumbLabel="Step",
+            size="sm",
+            style={"flex": "1", "minWidth": 120},
+            showLabelOnHover=False,
+        )
         return [
             button("back", "Back", "Step back"),
             button("play", "Play", "Play or pause"),

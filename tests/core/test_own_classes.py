@@ -1,0 +1,123 @@
+"""Policies and arms that users write."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from helpers import play_games, same_law
+
+import bandit_core as bc
+from bandit_core.engine.compiler import program_of
+
+BONUS = 1.0
+
+
+def final(policy, arms=(0.6, 0.4), runs=300):
+    return bc.simulate(arms, [policy], 400, runs, seed=1)[0].final_regret
+
+
+def test_an_index_policy_is_compiled_and_sees_a_changed_global(monkeypatch):
+    class Mine(bc.IndexPolicy):
+        abstract = True
+        c: float = 2
+
+        def index(self, arm, game):
+            return arm.mean + BONUS * math.sqrt(self.c * math.log(game.t) / arm.draws)
+
+    assert same_law(final(Mine()), final(bc.UCB()))
+    assert program_of(Mine).is_compiled
+    monkeypatch.setitem(globals(), "BONUS", 0.0)
+    assert same_law(final(Mine()), final(bc.Greedy()))
+
+
+def test_a_new_formula_inherits_no_promise():
+    class Restless(bc.UCB):
+        abstract = True
+
+        def index(self, arm, game):
+            return arm.mean + np.sin(game.t) * arm.uncertainty * 9
+
+    plain = play_games([0.6, 0.4], Restless(), 400, 300, 1, every_pull=True)
+    assert same_law(final(Restless()), plain.regret[:, -1])
+
+
+def test_a_general_policy_keeps_its_own_state():
+    class Switcher(bc.Policy):
+        abstract = True
+
+        def start(self, n_arms):
+            return np.zeros(1, dtype=np.int64)
+
+        def choose(self, arms, game, state, rng):
+            return state[0] + (arms.mean * 0).argmax()  # it may build arrays
+
+        def update(self, arms, game, state, arm, reward):
+            if reward == 0:
+                state[0] = (arm + 1) % game.n_arms
+
+    assert set(final(Switcher(), [0, 0, 1])) == {2}
+    assert program_of(Switcher).is_compiled
+
+
+def test_what_numba_cannot_compile_still_runs_and_says_so():
+    class Wordy(bc.IndexPolicy):
+        abstract = True
+
+        def bonus(self, arm, game):
+            return math.sqrt(2 * game.log_t / arm.draws)
+
+        def index(self, arm, game):
+            return arm.mean + self.bonus(arm, game)
+
+    class Listing(bc.Policy):
+        abstract = True
+
+        def start(self, n_arms):
+            return {"seen": []}
+
+        def choose(self, arms, game, state, rng):
+            state["seen"].append(game.t)
+            return int(len(state["seen"]) > 10)
+
+    with pytest.warns(bc.SlowCodeWarning, match="Wordy runs as plain Python"):
+        assert same_law(final(Wordy(), runs=100), final(bc.UCB()))
+    with pytest.warns(bc.SlowCodeWarning, match="state is not a NumPy array"):
+        assert set(final(Listing(), [0, 1], runs=3)) == {10}
+
+
+def test_mistakes_in_a_rule_are_reported():
+    class Undefined(bc.IndexPolicy):
+        abstract = True
+
+        def index(self, arm, game):
+            return np.sqrt(arm.mean - 0.5)
+
+    class Astray(bc.Policy):
+        abstract = True
+
+        def choose(self, arms, game, state, rng):
+            return game.n_arms
+
+    class Empty(bc.IndexPolicy):
+        abstract = True
+
+    for cls, message in [(Undefined, "NaN"), (Astray, "position of an arm"), (Empty, "no `index`")]:
+        with pytest.raises(ValueError, match=message):
+            final(cls())
+
+
+def test_samplers():
+    compiled = bc.Sampler(lambda rng: 3 * rng.random(), mean=1.5, low=0, high=3)
+    expected = final(bc.UCB(), [bc.Uniform(0, 3), 0.9])
+    assert same_law(final(bc.UCB(), [compiled, 0.9]), expected)
+    slow = bc.Sampler(
+        lambda rng: random.Random(rng.random()).uniform(0, 3), mean=1.5, low=0, high=3
+    )
+    with pytest.warns(bc.SlowCodeWarning):
+        assert same_law(final(bc.UCB(), [slow, 0.9], runs=60), expected)
+    assert bc.Sampler(compiled.function).mean == pytest.approx(1.5, abs=0.01)
+    with pytest.raises(ValueError, match="not a number from 0 to 2"):
+        final(bc.UCB(), [compiled.replace(high=2)])
+    with pytest.raises(ValueError, match=r"mean=0\.5, but pays about 1\.5"):
+        final(bc.UCB(), [compiled.replace(mean=0.5)])

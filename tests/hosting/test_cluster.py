@@ -1,0 +1,59 @@
+"""A real Dask cluster of two worker processes, on this machine."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import bandit_core as bc
+from benchmarks.harness import dash_call
+from components.hosting.server import create_server
+from components.hosting.settings import Settings
+
+distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.xdist_group("cluster")
+ARMS = [0.6, 0.5, 0.4]
+
+
+@pytest.fixture
+def cluster():
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(n_workers=2, **options) as local, local.get_client() as client:
+        yield local, client
+
+
+def chunks_done(client):
+    return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_the_same_numbers_even_when_a_worker_dies(cluster):
+    local, client = cluster
+    arguments = (ARMS, [bc.Thompson()], 10**6, 4000, 1)
+    (expected,) = bc.simulate(*arguments)
+    with ThreadPoolExecutor(1) as background:
+        sent = background.submit(bc.simulate, *arguments, executor=client.get_executor(pure=False))
+        while not chunks_done(client) and not sent.done():
+            time.sleep(0.02)
+        assert not sent.done()
+        local.workers[0].process.process._process.kill()
+        assert np.array_equal(sent.result(200)[0].final_regret, expected.final_regret)
+
+
+def test_the_server_sends_heavy_jobs_to_the_cluster(cluster):
+    local, client = cluster
+    (expected,) = bc.simulate(ARMS, [bc.Thompson()], 10**6, 4000, 1)
+    server = create_server(Settings(host="127.0.0.1", scheduler=local.scheduler_address))
+    link = "arms=0.6,0.5,0.4&policies=Thompson()&horizon=1e6&runs=4000"
+    body = dash_call({"browser": "a-browser", "link": link, "options": {"band": "none"}})
+    for _ in range(1000):
+        reply = (
+            server.test_client()
+            .post("/_dash-update-component", json=body)
+            .json["response"]["reply"]["data"]
+        )
+        if reply["status"]["state"] != "running":
+            break
+    server.extensions["scheduler"].stop()
+    assert reply["figure"]["data"][0]["y"] == list(expected.regret)
+    assert chunks_done(client) > 0

@@ -1,0 +1,122 @@
+"""Fairness and bounds, on tasks that count their slices."""
+
+import math
+import time
+
+import pytest
+
+from bandit_core.engine.tasks import Task
+from components.hosting import scheduler as scheduler_module
+from components.hosting.scheduler import BusyError, Capacity, Scheduler
+from components.hosting.shelf import Shelf
+
+
+class Counted(Task):
+    """Takes so many slices, each of which claims to cost a second."""
+
+    def __init__(self, slices=math.inf, size=0, log=None):
+        super().__init__(size)
+        self.slices, self.log = slices, [] if log is None else log
+
+    def work(self):
+        time.sleep(0.001)
+        self.log.append(self)
+        self.seconds += 1
+        self.done = self.seconds >= self.slices
+        return True
+
+
+@pytest.fixture
+def start():
+    started = []
+
+    def start(budget=math.inf, browsers=10):
+        started.append(Scheduler(Capacity(1, budget, browsers, 100, 100, 100)))
+        return started[-1]
+
+    yield start
+    for scheduler in started:
+        scheduler.stop()
+
+
+def watch(scheduler, browser, task):
+    return scheduler.watch(browser, [("test", [task])])
+
+
+def finish_one(scheduler):
+    """Let the scheduler take some turns."""
+    task = Counted(5)
+    scheduler.wait(watch(scheduler, "passer-by", task), 30)
+    assert task.done
+
+
+def test_a_light_job_takes_turns_with_endless_ones(start):
+    scheduler, log = start(), []
+    for browser in "abc":
+        watch(scheduler, browser, Counted(log=log))
+    light = Counted(10, log=log)
+    scheduler.wait(watch(scheduler, "d", light), 30)
+    turns = [position for position, task in enumerate(log) if task is light]
+    assert len(turns) == 10
+    assert turns[-1] - turns[0] == 9 * 4
+
+
+def test_a_shared_job_stops_only_when_its_last_viewer_has_gone(start):
+    scheduler, shared = start(), Counted()
+    assert watch(scheduler, "a", shared) == watch(scheduler, "b", shared)
+    scheduler.leave("a")
+    before = shared.seconds
+    finish_one(scheduler)
+    assert shared.seconds > before
+    watch(scheduler, "b", Counted())  # a new edit
+    finish_one(scheduler)
+    before = shared.seconds
+    finish_one(scheduler)
+    assert shared.seconds == before
+
+
+def test_an_abandoned_job_stops(start, monkeypatch):
+    monkeypatch.setattr(scheduler_module, "ABANDONED_SECONDS", 0.05)
+    scheduler = start()
+    watch(scheduler, "a", Counted())
+    deadline = time.monotonic() + 30
+    while scheduler.health()["jobs"] and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert scheduler.health()["jobs"] == 0
+
+
+def test_a_budget_ends_a_job_and_asking_again_does_not_renew_it(start):
+    scheduler, task = start(budget=7), Counted()
+    for browser in "ab":
+        (job,) = watch(scheduler, browser, task)
+        scheduler.wait([job], 30)
+        finish_one(scheduler)
+        assert job.out_of_budget
+        assert task.seconds == 7
+
+
+def test_a_full_queue_or_memory_refuses(start):
+    scheduler = start(browsers=2)
+    watch(scheduler, "a", Counted(size=60))
+    with pytest.raises(BusyError):
+        watch(scheduler, "b", Counted(size=60))
+    watch(scheduler, "b", Counted())
+    with pytest.raises(BusyError):
+        watch(scheduler, "c", Counted())
+    watch(scheduler, "b", Counted())  # whoever has a place keeps it
+
+
+def test_imports_and_exports_have_a_budget_too(start):
+    scheduler = start(budget=1e-9)
+    with scheduler.chore("a"):
+        sum(range(10**5))
+    with pytest.raises(BusyError), scheduler.chore("a"):
+        pass
+
+
+def test_the_shelf_drops_the_longest_unused_that_nobody_needs():
+    shelf = Shelf(100)
+    first, second, third = (shelf.get(key, lambda: Counted(size=40)) for key in "abc")
+    assert shelf.tidy(in_use={first.serial}) == 80
+    assert [shelf.get(key, Counted) for key in "ac"] == [first, third]
+    assert shelf.get("b", Counted) is not second
