@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +34,18 @@ def browser() -> Iterator[Any]:
 
 
 @contextlib.contextmanager
-def server(*options: str, log: Any = None, **environment: str) -> Iterator[tuple[str, Any]]:
+def server(
+    *options: str,
+    program: Sequence[Any] = (sys.executable, "app.py"),
+    folder: Path = ROOT,
+    log: Any = None,
+    **environment: str,
+) -> Iterator[tuple[str, Any]]:
     """Start the dashboard on a free port of this machine. Gives its address and its process."""
-    command = [sys.executable, "app.py", "--no-browser", "--port", "0", *options]
+    command = [*program, "--no-browser", "--port", "0", *options]
     with subprocess.Popen(
         command,
-        cwd=ROOT,
+        cwd=folder,
         env=os.environ | environment,
         stdout=subprocess.PIPE,
         stderr=log,
