@@ -12,6 +12,7 @@ from bandit_core.presets import Preset
 from . import refresh
 from .exports import menu
 from .forms import actions, importer
+from .hosting.chores import Chores
 from .hosting.scheduler import Scheduler
 from .page import page
 
@@ -28,7 +29,7 @@ _INDEX = """<!DOCTYPE html>
 
 
 def create_dashboard(
-    scheduler: Scheduler, presets: Sequence[Preset], base: str, compress: bool
+    scheduler: Scheduler, chores: Chores, presets: Sequence[Preset], base: str, compress: bool
 ) -> dash.Dash:
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine draws nothing on the default one
     app = dash.Dash(
@@ -46,8 +47,8 @@ def create_dashboard(
     app.layout = page(presets)
     actions.register(app)
     refresh.register(app, scheduler, presets)
-    importer.register(app.server, base, scheduler)
-    menu.register(app.server, base, scheduler)
+    importer.register(app.server, base, chores)
+    menu.register(app.server, base, scheduler.shelf, chores)
 
     # Each of these hands a value to the function of that name in assets/.
     for name, source in {

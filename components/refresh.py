@@ -61,7 +61,7 @@ def register(app: Dash, scheduler: Scheduler, presets: Sequence[Preset]) -> None
         except InputError as error:
             reply["status"] = Status("error", str(error))._asdict() | {"option": error.field}
         except BusyError as error:
-            reply |= {"status": Status("running", str(error))._asdict(), "busy": True, "next": 2000}
+            reply |= {"status": Status("running", str(error))._asdict(), "busy": True, "next": 4000}
         scheduler.leave(request.browser)
         return reply
 
@@ -119,7 +119,7 @@ def _answer(
     status = status_of(study, view, jobs)
     reply["status"] = status._asdict()
     if status.state == "running":
-        reply["next"] = 30 if held else 400
+        reply["next"] = 30 if held else round(1000 * scheduler.poll_seconds)
     tasks = [*study.tasks, *view.tasks]
     progress = hash(
         tuple(t.runs_done if isinstance(t, Simulation) and not t.error else -t.done for t in tasks)

@@ -16,7 +16,8 @@ from ..work import finish
 from .player import Player
 from .streams import LANES
 
-_FIRST = ["Thompson", "Greedy", "KLUCB", "ExploreThenCommit", "Random"]  # those of the presets
+# Those of the presets. The opening example needs UCB's skipping loop last, so it comes first here.
+_FIRST = ["UCB", "Thompson", "Greedy", "KLUCB", "ExploreThenCommit", "Random"]
 
 
 def likeliest_first() -> list[type[Policy]]:

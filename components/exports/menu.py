@@ -13,7 +13,8 @@ from bandit_core import storage
 from ..address import Address
 from ..forms.options import control
 from ..forms.widgets import marks
-from ..hosting.scheduler import Scheduler
+from ..hosting.chores import Chores
+from ..hosting.shelf import Shelf
 from ..study import Study
 from ..views import EXPORT_OPTIONS
 from ..views.base import Panel
@@ -73,10 +74,10 @@ def layout() -> Any:
     return html.Div([settings, menu], className="export")
 
 
-def register(server: flask.Flask, base: str, scheduler: Scheduler) -> None:
+def register(server: flask.Flask, base: str, shelf: Shelf, chores: Chores) -> None:
     def panel_of(address: Address) -> Panel:
         """With the runs that have ended. An export starts no work."""
-        return address.view(Study(address.experiment, scheduler.shelf), address.values).panel()
+        return address.view(Study(address.experiment, shelf), address.values).panel()
 
     @server.post(f"{base}export")
     def export() -> flask.Response:
@@ -87,7 +88,7 @@ def register(server: flask.Flask, base: str, scheduler: Scheduler) -> None:
         if order.kind not in (*FORMATS, "report"):
             flask.abort(404)
         address = Address.from_link(order.link)
-        with scheduler.chore(order.browser):
+        with chores.turn(order.browser):
             if order.kind == "report":
                 return _download(report(address, panel_of), "report.html", "text/html")
             kind = FORMATS[order.kind]

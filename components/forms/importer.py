@@ -12,7 +12,7 @@ from bandit_core.errors import InputError
 from bandit_core.results import rounded
 from bandit_core.tables import Table
 
-from ..hosting.scheduler import Scheduler
+from ..hosting.chores import Chores
 from .widgets import marks, select
 
 _ROLES = {"arm": "Arm", "reward": "Reward or rate", "trials": "Trials", "successes": "Successes"}
@@ -72,13 +72,13 @@ def dialog() -> Any:
     )
 
 
-def register(server: flask.Flask, base: str, scheduler: Scheduler) -> None:
+def register(server: flask.Flask, base: str, chores: Chores) -> None:
     @server.post(f"{base}import")
     def import_arms() -> dict[str, Any]:
         query, content = flask.request.args, flask.request.get_data()
         choices = {name: query.get(name) or None for name in ("layout", *_ROLES)}
         try:
-            with scheduler.chore(query.get("browser", "")):
+            with chores.turn(query.get("browser", "")):
                 sheet = importing.load_sheet(
                     content.decode(errors="replace") if "pasted" in query else content
                 )

@@ -13,7 +13,7 @@ from bandit_core.policies.bayesian import Thompson
 
 log = logging.getLogger("bandit_lab")
 
-_HEAVY_SECONDS = 0.5  # a job that has used this much goes to the cluster, if there is one
+_HEAVY_SECONDS = 0.5  # a job that has used this much gives way to light ones, and uses the cluster
 _DELEGATED_AT_ONCE = 16
 
 
@@ -25,7 +25,7 @@ class Job:
     def __init__(self, tasks: Sequence[Task], label: str, budget: float, spent: float) -> None:
         self.tasks, self.label, self.budget = list(dict.fromkeys(tasks)), label, budget
         self.key = job_key(tasks)
-        self.started = time.monotonic()
+        self.started, self.passes = time.monotonic(), 0  # of the scheduler, through its queue
         self._spent_before, self._seconds_before = spent, self._seconds()
         self._simulations = [task for task in self.tasks if isinstance(task, Simulation)]
 
@@ -49,6 +49,10 @@ class Job:
         return not self.done and self.spent < self.budget
 
     @property
+    def is_heavy(self) -> bool:
+        return self.spent > _HEAVY_SECONDS
+
+    @property
     def size(self) -> int:
         return sum(task.size for task in self.tasks)
 
@@ -62,9 +66,9 @@ class Job:
             and len(waiting) <= 18
         ):
             waiting.sort(key=_urgency)
-        heavy = executor is not None and self.spent > _HEAVY_SECONDS
+        executor = executor if self.is_heavy else None
         for task in waiting:
-            if heavy and executor and isinstance(task, Simulation):
+            if executor and isinstance(task, Simulation):
                 busy = sum(simulation.delegated for simulation in self._simulations)
                 allowed = self.budget - self.spent
                 if busy < _DELEGATED_AT_ONCE and task.delegate(executor, allowed):

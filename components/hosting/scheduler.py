@@ -1,10 +1,9 @@
 """Short slices of work, in turn among the browsers that are waiting."""
 
-import contextlib
 import threading
 import time
 from collections import OrderedDict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
@@ -16,8 +15,7 @@ from .shelf import Shelf
 
 ABANDONED_SECONDS = 90.0  # a background tab's timers may fire only once a minute
 _MOST_HELD_REQUESTS = 12
-_MOST_CHORES = 6
-_CHORE_PERIOD = 300.0  # seconds in which a browser's imports and exports share one budget
+_PASSES_PER_HEAVY_TURN = 8
 
 
 class BusyError(Exception):
@@ -44,10 +42,8 @@ class Scheduler:
         self._jobs: dict[int, Job] = {}  # those that want work, by key
         self._spent: OrderedDict[int, float] = OrderedDict()  # by jobs that were put aside
         self._threads: list[threading.Thread] = []
-        self._held = self._chores = self._jobs_started = 0
-        self._chore_lock = threading.Lock()
-        self._chore_seconds: dict[str, float] = {}
-        self._tidied = self._chores_forgiven = time.monotonic()
+        self._held = self._jobs_started = 0
+        self._tidied = time.monotonic()
         self._stopping = False
 
     def watch(self, browser: str, groups: Sequence[tuple[str, Sequence[Task]]]) -> list[Job]:
@@ -94,28 +90,10 @@ class Scheduler:
             self._held -= 1
             return True
 
-    @contextlib.contextmanager
-    def chore(self, browser: str) -> Iterator[None]:
-        """For an import or an export, which cannot be sliced: one at a time, within a budget."""
-        with self._changed:
-            if time.monotonic() - self._chores_forgiven > _CHORE_PERIOD:
-                self._chore_seconds, self._chores_forgiven = {}, time.monotonic()
-            if self._chore_seconds.get(browser, 0) >= self.capacity.job_seconds:
-                raise BusyError(
-                    "Your imports and exports have used their time. Wait a few minutes."
-                )
-            if self._chores >= _MOST_CHORES:
-                raise BusyError("The server is busy with other files. Try again in a moment.")
-            self._chores += 1
-        start = time.thread_time()
-        try:
-            with self._chore_lock:
-                yield
-        finally:
-            with self._changed:
-                self._chores -= 1
-                used = self._chore_seconds.get(browser, 0) + time.thread_time() - start
-                self._chore_seconds[browser] = used
+    @property
+    def poll_seconds(self) -> float:
+        """Longer in a crowd, or answering the polls would leave no time for the work."""
+        return 0.4 + 0.015 * len(self._watching)
 
     def health(self) -> dict[str, Any]:
         with self._changed:
@@ -180,8 +158,12 @@ class Scheduler:
                     self._close(job)
             if jobs := [job for job in jobs if job.key in self._jobs]:
                 self._turns.append(browser)
-                return jobs
-            self._watching.pop(browser, None)
+                # Heavy work takes fewer turns. Where all of it is heavy, that changes nothing.
+                jobs[0].passes += 1
+                if not jobs[0].is_heavy or jobs[0].passes % _PASSES_PER_HEAVY_TURN == 0:
+                    return jobs
+            else:
+                self._watching.pop(browser, None)
         return []
 
     def _serve(self) -> None:

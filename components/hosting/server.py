@@ -23,10 +23,11 @@ from bandit_core.presets import PRESETS
 from ..address import Address
 from ..dashboard import create_dashboard
 from ..study import Study
+from .chores import Chores
 from .guards import guard
 from .jobs import log
 from .scheduler import Capacity, Scheduler
-from .settings import Settings
+from .settings import CLASS_BUDGET, Settings
 from .teacher import load_plugin, load_presets
 
 
@@ -44,7 +45,10 @@ def create_server(settings: Settings) -> flask.Flask:
     sys.setswitchinterval(0.001)
 
     scheduler = Scheduler(_capacity(settings), _connect(settings.scheduler))
-    app = create_dashboard(scheduler, presets, settings.base_path, compress=settings.is_shared)
+    chores = Chores(max(settings.job_seconds, CLASS_BUDGET))
+    app = create_dashboard(
+        scheduler, chores, presets, settings.base_path, compress=settings.is_shared
+    )
     server: flask.Flask = app.server
     server.extensions["scheduler"] = scheduler
     server.add_url_rule(f"{settings.base_path}health", "health", scheduler.health)

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from polling import settle
 
 import bandit_core as bc
-from benchmarks.harness import dash_call
 from components.hosting.server import create_server
 from components.hosting.settings import Settings
 
@@ -45,15 +45,7 @@ def test_the_server_sends_heavy_jobs_to_the_cluster(cluster):
     (expected,) = bc.simulate(ARMS, [bc.Thompson()], 10**6, 4000, 1)
     server = create_server(Settings(host="127.0.0.1", scheduler=local.scheduler_address))
     link = "arms=0.6,0.5,0.4&policies=Thompson()&horizon=1e6&runs=4000"
-    body = dash_call({"browser": "a-browser", "link": link, "options": {"band": "none"}})
-    for _ in range(1000):
-        reply = (
-            server.test_client()
-            .post("/_dash-update-component", json=body)
-            .json["response"]["reply"]["data"]
-        )
-        if reply["status"]["state"] != "running":
-            break
+    reply = settle(server.test_client(), link, options={"band": "none"})
     server.extensions["scheduler"].stop()
     assert reply["figure"]["data"][0]["y"] == list(expected.regret)
     assert chunks_done(client) > 0

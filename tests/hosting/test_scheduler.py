@@ -2,11 +2,13 @@
 
 import math
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
 from bandit_core.engine.tasks import Task
 from components.hosting import scheduler as scheduler_module
+from components.hosting.chores import Chores
 from components.hosting.scheduler import BusyError, Capacity, Scheduler
 from components.hosting.shelf import Shelf
 
@@ -106,12 +108,21 @@ def test_a_full_queue_or_memory_refuses(start):
     watch(scheduler, "b", Counted())  # whoever has a place keeps it
 
 
-def test_imports_and_exports_have_a_budget_too(start):
-    scheduler = start(budget=1e-9)
-    with scheduler.chore("a"):
-        sum(range(10**5))
-    with pytest.raises(BusyError), scheduler.chore("a"):
+def test_imports_and_exports_have_a_budget_and_a_short_queue():
+    chores = Chores(budget=1e-9)
+    with chores.turn("a"):
+        sum(range(10**7))
+    with pytest.raises(ValueError, match="used their time"), chores.turn("a"):
         pass
+
+    def export(browser):
+        with chores.turn(browser):
+            pass
+
+    with ThreadPoolExecutor(6) as pool, chores.turn("b"):
+        others = [pool.submit(export, str(number)) for number in range(6)]
+        assert isinstance(next(as_completed(others, 30)).exception(), BusyError)
+    assert sum(other.exception() is None for other in others) == 5
 
 
 def test_the_shelf_drops_the_longest_unused_that_nobody_needs():

@@ -5,6 +5,7 @@ import logging
 import shutil
 
 import pytest
+from polling import ask, settle
 
 import bandit_core as bc
 from bandit_core.engine.simulation import Simulation
@@ -24,21 +25,6 @@ def serve():
     yield serve
     for server in servers:
         server.extensions["scheduler"].stop()
-
-
-def ask(client, link, browser="a-browser", **more):
-    request = {"browser": browser, "link": link, **more}
-    return client.post("/_dash-update-component", json=dash_call(request)).json["response"][
-        "reply"
-    ]["data"]
-
-
-def settle(client, link, **more):
-    for _ in range(1000):
-        reply = ask(client, link, **more)
-        if reply["status"]["state"] != "running":
-            return reply
-    raise AssertionError(reply["status"])
 
 
 def test_only_what_changed_is_simulated(serve, monkeypatch):
