@@ -38,7 +38,7 @@ class Problem:
 
 
 def joint_support(arms: tuple[Arm, ...]) -> tuple[float, float]:
-    lows, highs = zip(*(arm.support for arm in arms), strict=True)
+    lows, highs = zip(*{arm.support for arm in arms}, strict=True)
     return float(min(lows)), float(max(highs))
 
 

@@ -47,7 +47,7 @@ def chunk_sizes(player: Player, runs: int) -> list[int]:
     run_ns = player.horizon * (pull_ns + 5 * (player.lever_pulls - 1)) + 200 * n_arms
     size = max(1, int(_FIRST_CHUNK_NS / run_ns))
     # Lanes gain from wide tiles, and cores from there being two.
-    tile = min(LANES, max(math.ceil(runs / 2), min(runs, 16) * (n_arms > 50)))
+    tile = min(LANES, max(math.ceil(runs / 2), min(runs, 32) * (n_arms > 50)))
     tile = tile if player.likes_lanes and tile >= FEWEST_LANES else 1
     if run_ns * tile <= _FIRST_TILE_NS:
         size = max(size, tile)

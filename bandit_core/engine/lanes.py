@@ -197,11 +197,11 @@ def _keep_pull(row: Floats, lanes: Floats, a: int, lane: int) -> None:
 @inlined
 def _record(tile: Tile, games: Games, first: int, width: int) -> None:
     for a in range(len(tile.arms)):
-        for lane in range(LANES):
+        for lane in range(width):
             _keep_pull(tile.arms[a], tile.lanes, a, lane)
-    for lane in range(width):
-        for a in range(len(tile.arms)):
+        for lane in range(width):
             games.draws[first + lane, a] = tile.arms[a, DRAWS + lane]
+    for lane in range(width):
         record(games, first + lane)
 
 
