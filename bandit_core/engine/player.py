@@ -21,7 +21,7 @@ from .leader import follow_the_leader, new_ceilings
 from .stepwise import Trace, new_desk, new_trace, play_stepwise
 from .streams import LANES
 from .supply import Rewards, Supply
-from .thompson import new_sleepers, play_thompson
+from .thompson import LEAST_PRIOR, new_sleepers, play_thompson
 
 SLICE_SECONDS = 0.01  # that a loop runs before it hands its thread back
 FIRST_BUDGET = 2**16  # of steps, until the clock has shown how many fit in a slice
@@ -73,8 +73,8 @@ class Player:
         if self.every_pull or self.program.notice:
             return [play_stepwise]
         if isinstance(policy, Thompson) and type(policy).choose is Thompson.choose:
-            log_concave = self.scale.family == BERNOULLI and min(policy.a, policy.b) >= 1
-            return [play_thompson if log_concave else play_stepwise]
+            can_sleep = self.scale.family == BERNOULLI and min(policy.a, policy.b) >= LEAST_PRIOR
+            return [play_thompson if can_sleep else play_stepwise]
         if self.likes_lanes and runs >= FEWEST_LANES:
             return [play_side_by_side, follow_the_leader] if skips else [play_side_by_side]
         return [follow_the_leader] if self._index and skips else [play_stepwise]

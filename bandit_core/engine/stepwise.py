@@ -68,8 +68,7 @@ def play_stepwise(
                 return False
             budget -= n_arms
             rounds = 0 if desk.every_pull else call_free_rounds(rule, arms, game, state)
-            rounds = min(rounds, pulls_to_mark(games, run) // n_arms)
-            if rounds > 1:
+            if rounds > 0:
                 if not _play_rounds(games, source, run, rounds, rng):
                     return False
                 _refresh(games, setup, arms, run)
@@ -137,14 +136,30 @@ def _write_down(
 
 @inlined
 def _play_rounds(games: Games, source: Source, run: int, rounds: int, rng: Rng) -> bool:
-    """Pull each arm as often as every stock allows. Returns whether all stocks have some left."""
-    n_arms, stocked = games.draws.shape[1], True
+    """Play whole rounds, or a part of one, up to the next recording at most.
+
+    Returns whether all stocks have some left.
+    """
+    n_arms, room, stocked = games.draws.shape[1], pulls_to_mark(games, run), True
+    finished, begun = divmod(games.t[run], n_arms)
+    due, rounds = n_arms - begun, min(rounds, room // n_arms)
+    if begun or not rounds:
+        pulls = wanted = min(due, room)
+        for a in range(n_arms):
+            if games.draws[run, a] == finished:
+                if rng.random() * due < wanted:  # which makes every set of due arms as likely
+                    pull(games, source, run, a)
+                    wanted -= 1
+                due -= 1
+    else:
+        for a in range(n_arms):
+            rounds = min(rounds, most_at_once(source, a))
+        pulls = rounds * n_arms
+        for a in range(n_arms):
+            pull_many(games, source, run, a, rounds, rng)
     for a in range(n_arms):
-        rounds = min(rounds, most_at_once(source, a))
-    for a in range(n_arms):
-        pull_many(games, source, run, a, rounds, rng)
         stocked = stocked and not is_empty(source, a)
-    advance(games, run, rounds * n_arms)
+    advance(games, run, pulls)
     return stocked
 
 

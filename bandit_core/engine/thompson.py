@@ -6,7 +6,8 @@ at which it might cross. While all sleep the leader wins, and its rewards are dr
 
 A Beta density with both parameters at least 1 is log-concave, so beyond its mode the tangent
 exponential covers its tail. An arm wakes with the chance of the cover's mass, proposes a point
-from the cover, and keeps it with the chance density / cover. That gives exactly its tail.
+from the cover, and keeps it with the chance density / cover. That gives exactly its tail. An arm
+with a parameter below 1 stays awake.
 """
 
 import math
@@ -30,6 +31,7 @@ from .rewards import (
     pull_many,
 )
 
+LEAST_PRIOR = 0.5  # under a smaller one, draws can round to 0 or 1, and this loop breaks no ties
 _LARGEST_MASS = 0.3  # an arm that would wake more often simply stays awake
 _FEWEST_SPARE = 2  # failures; a cover for fewer costs more than the draws that it saves
 NO_DRAW = -1.0
@@ -160,7 +162,7 @@ def _cover(window: Floats, a: float, b: float, side: float) -> tuple[float, floa
     """The (mass, rate) of the tangent that covers the upper (side 1) or lower (-1) tail."""
     level = window[LEVEL]
     rate = side * ((b - 1) / (1 - level) - (a - 1) / level)
-    if rate <= 0:  # on the wrong side of the mode
+    if rate <= 0 or min(a, b) < 1:  # on the wrong side of the mode, or not log-concave
         return 1.0, rate
     log_density = (a - 1) * window[LOG_LEVEL] + (b - 1) * window[LOG_REST] - log_beta(a, b)
     mass = math.exp(log_density) / rate
@@ -196,7 +198,7 @@ def _rest_leader(arms: Sleepers, a: float, b: float, t: int, rng: Rng) -> None:
     leader, window = arms.memo[LEADER], arms.window
     window[MOST_FAILURES] = b + _spare_failures(window, a, b)
     arms.mass[leader] = 1.0
-    if window[MOST_FAILURES] - b >= _FEWEST_SPARE:
+    if window[MOST_FAILURES] - b >= _FEWEST_SPARE and b >= 1:
         arms.mass[leader], _ = _cover(window, a, window[MOST_FAILURES], -1.0)
     arms.wake[leader] = t + _sleep(arms.mass[leader], rng)
 

@@ -114,7 +114,9 @@ class Policy(Declared):
         """Learn from a pull, which `arms` and `game` already include."""
 
     def free_rounds(self, arms: Tallies, game: Game, state: Any) -> int:
-        """How many rounds of one pull an arm come next, with no `update` needed."""
+        """While the game is all rounds of one pull an arm, in random order and with no `update`
+        needed: how many are left, the current one included.
+        """
         return 0
 
     def settled(self, arms: Tallies, game: Game, state: Any) -> bool:

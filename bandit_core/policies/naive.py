@@ -83,8 +83,7 @@ class ExploreThenCommit(Policy):
         return argmax(arms.score, rng)
 
     def free_rounds(self, arms: Tallies, game: Game, state: Floats) -> int:
-        t = int(game.t)
-        return self.pulls - t // game.n_arms if t % game.n_arms == 0 else 0
+        return self.pulls - int(game.t) // game.n_arms
 
     def settled(self, arms: Tallies, game: Game, state: Floats) -> bool:
         return bool(state[0] >= 0)

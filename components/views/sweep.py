@@ -30,7 +30,9 @@ def _name(variable: Variable) -> str:
 
 
 def _choices(experiment: Experiment) -> Choices:
-    return {path: _name(variable) for path, variable in _variables(experiment).items()}
+    """The parameters that people usually tune, such as α, come first."""
+    ordered = sorted(_variables(experiment).values(), key=lambda variable: not variable.kind.usual)
+    return {variable.path: _name(variable) for variable in ordered}
 
 
 def _is_range(values: Values, experiment: Experiment) -> bool:

@@ -73,7 +73,7 @@ def test_long_games_where_blocks_are_large(policy, problem):
 @pytest.mark.parametrize(
     "problem", [p for p in PROBLEMS if p not in ("gaussian", "poisson", "exponential")]
 )
-@pytest.mark.parametrize("policy", [bc.Thompson(), bc.Thompson(2.5, 7.3)])
+@pytest.mark.parametrize("policy", [bc.Thompson(), bc.Thompson(2.5, 7.3), bc.Thompson(0.5, 0.5)])
 def test_thompson(policy, problem):
     plain = play_games(PROBLEMS[problem], policy, 2500, 1200, 1, every_pull=True)
     assert_same_games(play_games(PROBLEMS[problem], policy, 2500, 5000, 2), plain)
@@ -113,6 +113,15 @@ def test_thompson_on_arms_that_it_must_really_draw():
 def test_other_short_cuts(policy, problem):
     plain = play_games(PROBLEMS[problem], policy, 5000, 600, 1, every_pull=True)
     assert_same_games(play_games(PROBLEMS[problem], policy, 5000, 1500, 2), plain)
+
+
+def test_parts_of_a_round_favour_no_arm():
+    arms, policy = [bc.EvenlySpaced(37)], bc.ExploreThenCommit(3)
+    fast = play_games(arms, policy, 300, 3000, 1)
+    plain = play_games(arms, policy, 300, 3000, 2, every_pull=True)
+    for time in (5, 30, 60, 105, 111, 300):
+        mark = list(fast.times).index(time)
+        assert same_law(fast.regret[:, mark], plain.regret[:, mark])
 
 
 class Scripted:
