@@ -41,11 +41,14 @@ function setMarkup(element, markup) {
 /** `groups` is [[group, [[value, label], ...]], ...], where "" is no group. */
 function fillSelect(select, groups, value) {
   const signature = JSON.stringify(groups);
-  if (select.signature !== signature) { // or an open list would close at each reply
+  if (select.signature !== signature) {
+    // or an open list would close at each reply
     select.signature = signature;
     select.replaceChildren();
     for (const [label, items] of groups) {
-      const parent = label ? select.appendChild(Object.assign(document.createElement("optgroup"), { label })) : select;
+      const parent = label
+        ? select.appendChild(Object.assign(document.createElement("optgroup"), { label }))
+        : select;
       parent.append(...items.map(([value, text]) => new Option(text, value)));
     }
   }
@@ -74,7 +77,8 @@ async function post(route, body, tries = 20) {
   });
   if (response.ok) return response;
   const isOurs = response.headers.get("Content-Type")?.startsWith("text/plain");
-  if (isOurs && response.status === 503 && tries) { // such as when a whole class exports at once
+  if (isOurs && response.status === 503 && tries) {
+    // such as when a whole class exports at once
     toast(`${await response.text()} Waiting for a turn…`);
     await new Promise((resume) => setTimeout(resume, 1000 + 1400 * Math.random()));
     return post(route, body, tries - 1);

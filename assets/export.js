@@ -4,13 +4,17 @@
 /** The ranges of the axes that the user has zoomed, in the data's own units. */
 function zoom() {
   const drawn = document.querySelector("#figure .js-plotly-plot")?._fullLayout;
-  const range = (name) => drawn?.[name]?.range.map((end) => (drawn[name].type === "log" ? 10 ** end : end));
+  const range = (name) =>
+    drawn?.[name]?.range.map((end) => (drawn[name].type === "log" ? 10 ** end : end));
   return { x: range("xaxis"), y: range("yaxis") };
 }
 
 function order(kind) {
   if (session.invalid || !session.address) throw new Error("Mend the marked field first.");
-  return post("export", JSON.stringify({ browser: lab.browser, kind, link: currentAddress(), ...zoom() }));
+  return post(
+    "export",
+    JSON.stringify({ browser: lab.browser, kind, link: currentAddress(), ...zoom() }),
+  );
 }
 
 async function download(kind) {
@@ -22,9 +26,13 @@ async function download(kind) {
 }
 
 async function copyImage() {
-  if (!navigator.clipboard) throw new Error("Browsers allow copying an image only over HTTPS. Download the PNG instead.");
+  if (!navigator.clipboard)
+    throw new Error("Browsers allow copying an image only over HTTPS. Download the PNG instead.");
   const image = order("png").then((response) => response.blob());
-  await Promise.all([image, navigator.clipboard.write([new ClipboardItem({ "image/png": image })])]);
+  await Promise.all([
+    image,
+    navigator.clipboard.write([new ClipboardItem({ "image/png": image })]),
+  ]);
   toast("Image copied.");
 }
 
@@ -44,7 +52,11 @@ async function openSaved(file) {
 }
 
 on("click", "[data-export]", async ({ dataset }) => {
-  const special = { "copy-image": copyImage, "copy-link": copyLink, open: () => chooseFile(".json", openSaved) };
+  const special = {
+    "copy-image": copyImage,
+    "copy-link": copyLink,
+    open: () => chooseFile(".json", openSaved),
+  };
   try {
     await (special[dataset.export] ?? download)(dataset.export);
   } catch (error) {

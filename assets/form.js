@@ -12,8 +12,16 @@ function own(owner, selector) {
 
 function readRow(row) {
   const fields = own(row, "[data-field]").map((input) => [input.dataset.field, input.value]);
-  const lists = own(row, "[data-list]").map((list) => [list.parentElement.dataset.name, readList(list)]);
-  return { id: row.id, family: row.dataset.row, fields: Object.fromEntries(fields), lists: Object.fromEntries(lists) };
+  const lists = own(row, "[data-list]").map((list) => [
+    list.parentElement.dataset.name,
+    readList(list),
+  ]);
+  return {
+    id: row.id,
+    family: row.dataset.row,
+    fields: Object.fromEntries(fields),
+    lists: Object.fromEntries(lists),
+  };
 }
 
 function readList(list) {
@@ -45,7 +53,13 @@ function whenDrawn(isDrawn, then, tries = 300) {
 }
 
 function act(kind, list, row, more = {}) {
-  const action = { number: ++form.count, kind, rows: readList(list), row: row && readRow(row), ...more };
+  const action = {
+    number: ++form.count,
+    kind,
+    rows: readList(list),
+    row: row && readRow(row),
+    ...more,
+  };
   form.actions.set(action.number, action);
   showEditing();
   setProps("actions", { data: [...form.actions.values()] });
@@ -78,10 +92,13 @@ function applyChange(change, action) {
       if (action.kind === "family") rows.splice(at, at < 0 ? 0 : 1, change.row);
       else rows.splice(at < 0 ? rows.length : at + 1, 0, change.row);
     });
-    whenDrawn(() => byId(id), () => {
-      byId(id).querySelector("details")?.setAttribute("open", "");
-      finish(byId(id).querySelector("select"));
-    });
+    whenDrawn(
+      () => byId(id),
+      () => {
+        byId(id).querySelector("details")?.setAttribute("open", "");
+        finish(byId(id).querySelector("select"));
+      },
+    );
   } else finish();
 }
 
@@ -95,7 +112,9 @@ callback("changed", (changes) => {
 on("input", "#form [data-field]", () => edited(TYPING_PAUSE));
 on("keydown", "#form input", (_, event) => event.key === "Enter" && edited(0));
 on("change", "#form [data-family]", (select) => {
-  act("family", select.closest("[data-list]"), select.closest("[data-row]"), { family: select.value });
+  act("family", select.closest("[data-list]"), select.closest("[data-row]"), {
+    family: select.value,
+  });
 });
 on("click", "#form [data-action]", (button) => {
   const kind = button.dataset.action;
@@ -105,10 +124,13 @@ on("click", "#form [data-action]", (button) => {
   else {
     showEditing();
     changeRows(list.id, (rows, find) => rows.splice(find(row.id), 1));
-    whenDrawn(() => !byId(row.id), () => {
-      own(list, '[data-action="add"]')[0]?.focus({ preventScroll: true });
-      edited(0);
-    });
+    whenDrawn(
+      () => !byId(row.id),
+      () => {
+        own(list, '[data-action="add"]')[0]?.focus({ preventScroll: true });
+        edited(0);
+      },
+    );
   }
 });
 
@@ -120,7 +142,12 @@ function annotate() {
   const policies = own(topList("policies"), "[data-row]");
   summary?.policies.forEach(({ label, message }, position) => {
     const row = policies[position];
-    if (message) faults.push(row ? { at: row.id, message } : { at: topList("policies").id, message: `${label}: ${message}` });
+    if (message)
+      faults.push(
+        row
+          ? { at: row.id, message }
+          : { at: topList("policies").id, message: `${label}: ${message}` },
+      );
   });
   for (const owner of document.querySelectorAll("#form [data-row], #form [data-list]")) {
     const mine = faults.filter((fault) => fault.at === owner.id);
@@ -131,7 +158,7 @@ function annotate() {
       input.setAttribute("aria-describedby", `${owner.id}-message`);
       if (isFaulty && input.closest(".more")) owner.setAttribute("data-open", "");
     }
-    for (let at = owner; mine.length && (at = at.parentElement.closest("details")); ) at.open = true;
+    for (let at = owner; mine.length && (at = at.parentElement.closest("details"));) at.open = true;
   }
   policies.forEach((row, position) => {
     own(row, ".mark")[0].style.background = summary?.policies[position]?.colour ?? "";

@@ -14,23 +14,34 @@ function importFrom(source) {
 async function preview() {
   const { source, choices } = importing;
   const number = ++importing.number;
-  const query = new URLSearchParams({ browser: lab.browser, ...choices, ...(!source.name && { pasted: 1 }) });
+  const query = new URLSearchParams({
+    browser: lab.browser,
+    ...choices,
+    ...(!source.name && { pasted: 1 }),
+  });
   const area = byId("import-preview");
   area.textContent = "Reading…";
   setProps("import-use", { disabled: true });
   let reply = { columns: [], chosen: {} };
   try {
-    if (source.size > 20e6) throw new Error(`This file has ${(source.size / 1e6).toFixed(1)} MB, and the limit is 20 MB.`);
+    if (source.size > 20e6)
+      throw new Error(
+        `This file has ${(source.size / 1e6).toFixed(1)} MB, and the limit is 20 MB.`,
+      );
     reply = await (await post(`import?${query}`, source)).json();
   } catch (error) {
     reply.fault = error.message;
   }
   if (number !== importing.number) return;
-  if (reply.fault) area.replaceChildren(Object.assign(document.createElement("p"), { className: "fault", textContent: reply.fault }));
+  if (reply.fault)
+    area.replaceChildren(
+      Object.assign(document.createElement("p"), { className: "fault", textContent: reply.fault }),
+    );
   else area.innerHTML = reply.html;
   byId("import-layout").value = choices.layout ?? "";
   for (const role of ROLES) {
-    const label = reply.chosen[role] && !choices[role] ? `Automatic: ${reply.chosen[role]}` : "Automatic";
+    const label =
+      reply.chosen[role] && !choices[role] ? `Automatic: ${reply.chosen[role]}` : "Automatic";
     const items = [["", label], ...reply.columns.map((name) => [name, name])];
     fillSelect(byId(`import-${role}`), [["", items]], choices[role] ?? "");
   }
@@ -53,10 +64,15 @@ on("input", "[data-import]", (input) => {
 on("click", "#import-use", () => {
   const list = topList("arms");
   setProps("import-dialog", { opened: false });
-  act("import", list, null, { rows: { id: list.id, kind: "arms", rows: [], text: importing.arms } });
+  act("import", list, null, {
+    rows: { id: list.id, kind: "arms", rows: [], text: importing.arms },
+  });
 });
 
-addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener(
+  "dragover",
+  (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+);
 addEventListener("drop", (event) => {
   const file = event.dataTransfer.files[0];
   if (!file) return;

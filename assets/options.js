@@ -8,7 +8,11 @@ const optionValue = (key) => lab.options[key] ?? controls[key]?.default;
 function showOption(key, value) {
   const { control } = controls[key];
   if (control === "hidden" && key !== "tab") return;
-  if (control === "select") return whenDrawn(() => byId(`option-${key}`), () => (byId(`option-${key}`).value = value));
+  if (control === "select")
+    return whenDrawn(
+      () => byId(`option-${key}`),
+      () => (byId(`option-${key}`).value = value),
+    );
   const props = control === "switch" ? { checked: value === "on" } : { value };
   const [[name, wanted]] = Object.entries(props);
   if (propsOf(`option-${key}`)[name] !== wanted) setProps(`option-${key}`, props);
@@ -28,9 +32,11 @@ function showOptions({ values, hidden, choices }) {
   for (const [key, pairs] of Object.entries(choices)) {
     fillSelect(byId(`option-${key}`), [["", pairs]], values[key]);
   }
-  for (const [key, value] of Object.entries(lab.options)) { // the server may have dropped some
+  for (const [key, value] of Object.entries(lab.options)) {
+    // the server may have dropped some
     if (!isKnownOption(key)) delete lab.options[key];
-    else if (value !== values[key] && key !== "step") showOption(key, (lab.options[key] = values[key]));
+    else if (value !== values[key] && key !== "step")
+      showOption(key, (lab.options[key] = values[key]));
   }
 }
 
@@ -63,7 +69,8 @@ callback("tabChosen", (tab) => {
 on("input", "[data-option] input, [data-option] select", (input) => {
   const key = input.closest("[data-option]").dataset.option;
   const { control } = controls[key];
-  if (key === "vary") { // a range is for one parameter
+  if (key === "vary") {
+    // a range is for one parameter
     for (const other of ["from", "to", "values"]) showOption(other, (lab.options[other] = ""));
   }
   if (key === "length") forgetGame();

@@ -5,7 +5,8 @@ const newDeal = () => String(crypto.getRandomValues(new Uint32Array(1))[0] % 1e6
 
 /** The server names the levers with capital letters alone. */
 function leverButtons(letters) {
-  const button = (letter, position) => `<button data-lever="${position + 1}">Pull ${letter}</button>`;
+  const button = (letter, position) =>
+    `<button data-lever="${position + 1}">Pull ${letter}</button>`;
   return `<div class="levers">${letters.map(button).join("")}</div>`;
 }
 

@@ -19,11 +19,19 @@ function traceAt(trace, step) {
   if (grows) {
     const count = grows.x.filter((x) => x <= step).length;
     // One empty point keeps the trace in the legend, so that the layout does not jump.
-    return { ...trace, x: [...grows.x.slice(0, count), null], y: [...grows.y.slice(0, count), null] };
+    return {
+      ...trace,
+      x: [...grows.x.slice(0, count), null],
+      y: [...grows.y.slice(0, count), null],
+    };
   }
   if (!states) return trace;
   const state = states[at[step - 1]];
-  return { ...trace, ...state, ...(state.error_y && { error_y: { ...trace.error_y, ...state.error_y } }) };
+  return {
+    ...trace,
+    ...state,
+    ...(state.error_y && { error_y: { ...trace.error_y, ...state.error_y } }),
+  };
 }
 
 function goToStep(wanted) {
@@ -31,11 +39,17 @@ function goToStep(wanted) {
   if (!replay || step === replay.step) return;
   replay.step = step;
   lab.options.step = step > 1 ? String(step) : "";
-  showFigure({ layout: replay.figure.layout, data: replay.figure.data.map((trace) => traceAt(trace, step)) });
+  showFigure({
+    layout: replay.figure.layout,
+    data: replay.figure.data.map((trace) => traceAt(trace, step)),
+  });
   showNotes([replay.steps[step - 1], ...replay.notes]);
   if (propsOf("replay-slider").value !== step) setProps("replay-slider", { value: step });
   clearTimeout(goToStep.timer);
-  goToStep.timer = setTimeout(() => replay && history.replaceState(null, "", `#${currentAddress()}`), 300);
+  goToStep.timer = setTimeout(
+    () => replay && history.replaceState(null, "", `#${currentAddress()}`),
+    300,
+  );
 }
 
 /** The link of what is on screen. Only a replay's step can be newer than the server's word. */

@@ -19,8 +19,15 @@ function ask() {
   clearTimeout(session.timer);
   if (!session.form && lab.link === null) return;
   const { form: typed, edited, stopped, seen } = session;
-  const request = { number: ++session.number, browser: lab.browser, link: lab.link, options: { ...lab.options } };
-  setProps("request", { data: { ...request, form: typed, edited, stopped, seen, width: figureWidth() } });
+  const request = {
+    number: ++session.number,
+    browser: lab.browser,
+    link: lab.link,
+    options: { ...lab.options },
+  };
+  setProps("request", {
+    data: { ...request, form: typed, edited, stopped, seen, width: figureWidth() },
+  });
   session.timer = setTimeout(() => {
     showStatus({ state: "running", text: "Waiting for the server…" });
     ask();
@@ -39,7 +46,12 @@ callback("replied", (reply) => {
   if (reply.faults) {
     form.faults = reply.faults;
     session.invalid = reply.faults.length > 0;
-    if (session.invalid) form.summary &&= { ...form.summary, arms: [], policies: form.summary.policies.map((p) => ({ ...p, message: "" })) };
+    if (session.invalid)
+      form.summary &&= {
+        ...form.summary,
+        arms: [],
+        policies: form.summary.policies.map((p) => ({ ...p, message: "" })),
+      };
   }
   if (reply.link || session.invalid) session.form = null;
   if (reply.link) {
@@ -110,7 +122,9 @@ callback("start", () => {
   }).observe(byId("plot"));
 });
 addEventListener("popstate", openAddress);
-addEventListener("pagehide", () => navigator.sendBeacon(`${location.pathname}leave/${lab.browser}`));
+addEventListener("pagehide", () =>
+  navigator.sendBeacon(`${location.pathname}leave/${lab.browser}`),
+);
 on("click", "#cancel", () => setStopped(true));
 on("click", "#resume", () => setStopped(false));
 on("change", "#preset", (select) => select.value && navigate(select.value));

@@ -11,13 +11,16 @@ function showFigure(figure) {
 }
 
 function showNotes(notes) {
-  const paragraphs = notes.filter(Boolean).map((textContent) => Object.assign(document.createElement("p"), { textContent }));
+  const paragraphs = notes
+    .filter(Boolean)
+    .map((textContent) => Object.assign(document.createElement("p"), { textContent }));
   byId("notes").replaceChildren(...paragraphs);
 }
 
 function showPanel(reply) {
   for (const [key, placeholder] of Object.entries(reply.hints)) {
-    if (propsOf(`option-${key}`).placeholder !== placeholder) setProps(`option-${key}`, { placeholder });
+    if (propsOf(`option-${key}`).placeholder !== placeholder)
+      setProps(`option-${key}`, { placeholder });
   }
   byId("stage").toggleAttribute("data-empty", !reply.figure);
   if (!reply.figure) return;
@@ -51,8 +54,13 @@ function showStatus({ state, text, progress, resumable, quiet, option }, reply) 
     else byId("progress").value = progress;
     const stale = state === "error" || reply?.busy || byId("stage").hasAttribute("data-empty");
     byId("stage").toggleAttribute("data-stale", Boolean(stale));
-    setText(byId("veil"), !stale ? "" : state === "running" && !reply?.busy ? "Waiting for the first runs…" : text);
-    for (const input of document.querySelectorAll("[data-option] input[type=text], [data-option] input:not([type])")) {
+    setText(
+      byId("veil"),
+      !stale ? "" : state === "running" && !reply?.busy ? "Waiting for the first runs…" : text,
+    );
+    for (const input of document.querySelectorAll(
+      "[data-option] input[type=text], [data-option] input:not([type])",
+    )) {
       input.setAttribute("aria-invalid", input.closest("[data-option]").dataset.option === option);
     }
   }
@@ -65,5 +73,7 @@ function showStatus({ state, text, progress, resumable, quiet, option }, reply) 
 
 function isFigureDrawn() {
   const drawn = document.querySelector("#figure .js-plotly-plot");
-  return drawn?.data === propsOf("figure").figure.data && drawn._fullData?.length === drawn.data.length;
+  return (
+    drawn?.data === propsOf("figure").figure.data && drawn._fullData?.length === drawn.data.length
+  );
 }

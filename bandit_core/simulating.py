@@ -13,7 +13,7 @@ from .arms.base import Arm, ArmEntry, expand
 from .arrays import Floats, Ints, Rng
 from .engine.player import Player
 from .engine.runner import all_cores, run
-from .engine.simulation import Simulation
+from .engine.simulation import Simulation, identity
 from .engine.stepwise import Trace, new_trace
 from .engine.tasks import Single
 from .errors import InputError
@@ -103,13 +103,7 @@ def run_experiments(
         plan = []
         for policy in experiment.policies:
             scale_for(arms, policy)  # refuse before any work is done
-            key = (
-                problem,
-                policy.anonymous(),
-                experiment.horizon,
-                experiment.runs,
-                experiment.seed,
-            )
+            key = identity(problem, policy, experiment)
             plan.append(simulations.setdefault(key, Simulation(*key)))
         plans.append(plan)
     run(list(simulations.values()), workers, executor, progress)

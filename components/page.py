@@ -21,6 +21,8 @@ _THEME = {
     "primaryShade": 8,
     "fontFamily": "system-ui, -apple-system, Segoe UI, Roboto, sans-serif",
     "respectReducedMotion": True,
+    # The placeholder is an empty element that screen readers would meet among the menu's items.
+    "components": {"Menu": {"defaultProps": {"withInitialFocusPlaceholder": False}}},
 }
 _BLANK = {"data": [], "layout": {"xaxis": {"visible": False}, "yaxis": {"visible": False}}}
 

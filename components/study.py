@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from bandit_core.arms.base import ArmEntry, expand
 from bandit_core.bounds import Bound, NoBoundError, lower_bound
-from bandit_core.engine.simulation import Simulation, result_bytes
+from bandit_core.engine.simulation import Simulation, identity, result_bytes
 from bandit_core.engine.tasks import Single, Task
 from bandit_core.errors import InputError
 from bandit_core.experiment import Experiment
@@ -52,13 +52,7 @@ class Study:
         size = result_bytes(len(expand(experiment.arms)), experiment.runs)
 
         def simulation(policy: Policy) -> Simulation:
-            key = (
-                problem,
-                policy.anonymous(),
-                experiment.horizon,
-                experiment.runs,
-                experiment.seed,
-            )
+            key = identity(problem, policy, experiment)
             return self._shelf.get(key, lambda: Simulation(*key, size))
 
         return list(map(simulation, experiment.policies))

@@ -7,6 +7,7 @@ import threading
 import time
 from concurrent.futures import Executor, Future
 
+from ..experiment import Experiment
 from ..policies.base import Policy
 from ..problem import Problem
 from ..results import Result
@@ -20,6 +21,13 @@ _LOOK_AHEAD = 64  # chunks that may wait, in memory, for an earlier one
 
 def result_bytes(n_arms: int, runs: int) -> int:
     return 9 * runs + 8 * 220 * (n_arms + 8) + 4096
+
+
+def identity(
+    problem: Single[Problem], policy: Policy, experiment: Experiment
+) -> tuple[Single[Problem], Policy, int, int, int]:
+    """The arguments of a `Simulation`, which are all that its numbers depend on."""
+    return problem, policy.anonymous(), experiment.horizon, experiment.runs, experiment.seed
 
 
 class Simulation(Task):

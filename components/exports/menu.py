@@ -50,26 +50,21 @@ def layout() -> Any:
         *map(item, ("python", "json")),
         item("open", "Open experiment…"),
     ]
-    button = dmc.MenuTarget(dmc.Button("Export", id="export", size="xs"))
+    # Mantine puts the ARIA attributes on a target's wrapper, so that is made the button.
+    button: Any = {"component": "button", "type": "button", "className": "opener"}
+    look: Any = {"position": "bottom-end", "shadow": "md", "returnFocus": True}
     menu = dmc.Menu(
-        [button, dmc.MenuDropdown(items)],
-        position="bottom-end",
+        [dmc.MenuTarget("Export", boxWrapperProps=button), dmc.MenuDropdown(items)],
         width=220,
         transitionProps={"duration": 0},
+        **look,
     )
+    options = html.Div(list(map(control, EXPORT_OPTIONS)), className="image-settings")
     settings = dmc.Popover(
-        [
-            dmc.PopoverTarget(
-                dmc.Button("Image size", id="image-settings", size="xs", variant="default")
-            ),
-            dmc.PopoverDropdown(
-                html.Div(list(map(control, EXPORT_OPTIONS)), className="image-settings")
-            ),
-        ],
-        position="bottom-end",
+        [dmc.PopoverTarget("Image size", boxWrapperProps=button), dmc.PopoverDropdown(options)],
         keepMounted=True,
         trapFocus=True,
-        returnFocus=True,
+        **look,
     )
     return html.Div([settings, menu], className="export")
 

@@ -5,11 +5,13 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import html
 
+from ..address import Address
 from ..views.base import Option
 from .widgets import marks, select
 
 
 def control(option: Option) -> Any:
+    """As the opening example shows it, so that the first reply moves nothing."""
     if option.control == "hidden":
         return None
     name, labelled = f"option-{option.key}", marks(aria_label=option.label)
@@ -34,4 +36,8 @@ def control(option: Option) -> Any:
     label = (
         [] if option.control == "switch" else [html.Span(option.label, **marks(aria_hidden="true"))]
     )
-    return html.Div([*label, widget], className="option", **marks(data_option=option.key))
+    opening = Address.from_keys({})
+    hidden = not option.shown(opening.values, opening.experiment)
+    return html.Div(
+        [*label, widget], className="option", hidden=hidden, **marks(data_option=option.key)
+    )

@@ -53,9 +53,9 @@ class Replay(View):
             showLabelOnHover=False,
         )
         return [
-            button("back", "Back", "Step back"),
+            button("back", "Back", "Back one step"),
             button("play", "Play", "Play or pause"),
-            button("next", "Next", "Step forward"),
+            button("next", "Next", "Next step"),
             slider,
         ]
 

@@ -42,7 +42,7 @@ def test_sweep(lab):
 def test_replay_steps_without_the_server(lab):
     lab.open(f"{SMALL}&tab=replay&player=2")
     asked = len(lab.requests)
-    lab.click("Step forward")
+    lab.click("Next step")
     assert lab.text("#notes").startswith("Pull 2:")
     lab.page.get_by_role("slider").press("End")
     expect(lab.page.locator("#notes")).to_contain_text("of 100 pulls")
