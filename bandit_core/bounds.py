@@ -45,7 +45,7 @@ def lower_bound(problem: Problem) -> Work[Bound]:
     if problem.random:
         raise NoBoundError("Each run has its own means, so there is no single lower bound.")
     family, scale = common_family(arms), natural_scale(arms)
-    trials = {arm.n if isinstance(arm, Binomial) else 0 for arm in arms}
+    trials = {arm.n if type(arm) is Binomial else 0 for arm in arms}
     n = trials.pop() if len(trials) == 1 else 0
     draws = np.full(len(arms), math.nan)
     for position, arm in enumerate(arms):

@@ -8,7 +8,7 @@ import dataclasses
 import functools
 import inspect
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 import pydantic
@@ -120,6 +120,14 @@ class Declared(Model):
         taken = cls.registry.get(cls.__name__)
         if not vars(cls).get("abstract") and not (taken and taken.is_built_in()):
             cls.registry[cls.__name__] = cls
+
+    @classmethod
+    def disinherit(cls, base: type, claims: Sequence[str], if_changed: Sequence[str]) -> None:
+        """Put back the base's version of each claim that was made about other methods than ours."""
+        for claim in claims:
+            maker = next(parent for parent in cls.__mro__ if claim in vars(parent))
+            if any(getattr(cls, name) is not getattr(maker, name, None) for name in if_changed):
+                setattr(cls, claim, vars(base)[claim])
 
     @classmethod
     def is_built_in(cls) -> bool:

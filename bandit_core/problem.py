@@ -11,6 +11,7 @@ from .arrays import Bools, Floats
 from .work import Work, reporting
 
 _ROUNDING = 1e-14  # relative to the size of the rewards
+_NOISE = 3  # standard errors, of the difference of two simulated means
 _ERRORS_PER_GAP = 20  # a simulated mean is refined until its gap is this many standard errors
 
 
@@ -26,11 +27,22 @@ class Problem:
 
     @functools.cached_property
     def gaps(self) -> Floats:
-        """Exactly 0 for each best arm: means that differ only by rounding are equal."""
+        """Exactly 0 for each best arm: means are equal if only rounding or noise parts them."""
         ends = [abs(end) for end in joint_support(self.arms) if math.isfinite(end)]
         gaps: Floats = self.means.max() - self.means
         gaps[gaps <= _ROUNDING * max(*np.abs(self.means), *ends, 0)] = 0
+        errors = np.array([estimate.stderr for estimate in self.estimates])
+        gaps[gaps <= _NOISE * np.hypot(errors, errors[self.means.argmax()])] = 0
         return gaps
+
+    def stderr_of(self, weights: Floats) -> Floats:
+        """The error of `weights @ means`, from the means that had to be simulated."""
+        variance = np.zeros(weights.shape[:-1])
+        for estimate in dict.fromkeys(e for e in self.estimates if e.stderr):
+            # Equal casinos share one estimate, and so one error.
+            shared = weights[..., self.means == estimate.mean].sum(axis=-1)
+            variance += (shared * estimate.stderr) ** 2
+        return np.sqrt(variance)
 
     @property
     def best(self) -> Bools:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from scipy.special import stdtrit
 
 from .arrays import Bools, Floats, Ints
@@ -24,6 +25,7 @@ class Result:
     times: Ints
     regret: Floats  # the mean at each time
     stderr: Floats  # of that mean; NaN for a single run
+    means_stderr: Floats  # what the casinos' estimated means add; much the same for all policies
     low: Floats  # the 5% quantile at each time, of the first 1,000 runs
     high: Floats  # and the 95% one
     final_regret: Floats  # of each run
@@ -50,7 +52,8 @@ class Result:
     @property
     def margin(self) -> Floats:
         """Half the width of the mean's 95% confidence interval, at each time."""
-        return self.stderr * student_factor(self.runs - 1)
+        of_runs = self.stderr * student_factor(self.runs - 1)
+        return np.hypot(of_runs, self.means_stderr * student_factor(math.inf))
 
     @property
     def best_share(self) -> Floats:

@@ -14,6 +14,8 @@ from ..errors import InputError, quote
 from ..fields import Kind, as_list
 from ..work import Work
 
+_CHECK_DRAWS = 2000
+
 
 class Law(NamedTuple):
     """Values with their probabilities: the law itself, or nodes that integrate against it."""
@@ -45,6 +47,11 @@ class Arm(ArmEntry):
     abstract = True
     family: ClassVar[int | None] = None  # its divergence, if it has one of its own
     exact: ClassVar[bool] = True  # whether `mean` is known without simulating
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        claims = ("family", "atoms", "lattice", "quantile", "nodes")
+        cls.disinherit(Arm, claims, if_changed=["sample"])
 
     @property
     def mean(self) -> float:
@@ -91,12 +98,33 @@ class Arm(ArmEntry):
     def supply(self, rng: Rng, size: int) -> Work[Floats]:
         """`sample`, for an arm whose rewards take long enough to need pauses."""
         yield from ()
-        return self.sample(rng, size)
+        rewards = self.sample(rng, size)
+        return rewards if self.is_built_in() else self.checked(rewards, size)
 
     def estimate(self, effort: int = 0) -> Work[Estimate]:
         """The mean. Where it is simulated, each step of effort halves its error."""
-        yield from ()
+        if not (self.exact and self.is_built_in()):
+            # Regret rests on the stated mean, so refuse one that the rewards plainly contradict.
+            rewards = yield from self.supply(np.random.default_rng(0), _CHECK_DRAWS)
+            observed, (low, high) = rewards.mean(), self.support
+            # By Hoeffding's inequality, a true mean fails this less than once in a billion.
+            if not abs(observed - self.mean) <= (high - low) * math.sqrt(11 / _CHECK_DRAWS) + 1e-9:
+                raise InputError(
+                    f"A {self.title} has mean={self.mean:g}, but pays about {observed:.3g}"
+                )
         return Estimate(self.mean)
+
+    def checked(self, rewards: Floats, size: int) -> Floats:
+        """What a user's code paid, if it is as the arm declares."""
+        if not isinstance(rewards, np.ndarray) or rewards.shape != (size,):
+            raise InputError(f"A {self.title}'s `sample` must return an array of `size` rewards")
+        low, high = self.support
+        wrong = rewards[~(np.isfinite(rewards) & (low <= rewards) & (rewards <= high))]
+        if wrong.size:
+            raise InputError(
+                f"A {self.title} paid {wrong[0]:g}, not a number from {low:g} to {high:g}"
+            )
+        return rewards
 
     def expand(self) -> tuple["Arm", ...]:
         return (self,)

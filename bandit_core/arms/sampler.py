@@ -15,13 +15,12 @@ from ..engine.compiler import COMPILE_ERRORS, fresh_copy, outside_values, slow_n
 from ..errors import InputError, SlowCodeWarning
 from ..fields import Number
 from ..work import Work
-from .base import Arm, Estimate
+from .base import Arm
 from .bounded import check_order
 
 Draw = Callable[[Rng], float]
 _Optional = Annotated[float | None, Number(optional=True)]
 _GUESS_DRAWS = 200_000
-_CHECK_DRAWS = 2000
 
 
 class Sampler(Arm):
@@ -54,11 +53,7 @@ class Sampler(Arm):
         rewards = np.empty(size)
         is_plain = hasattr(self.function, "__closure__")
         _filler(self.function, outside_values(self.function) if is_plain else b"")(rng, rewards)
-        low, high = self.support
-        wrong = rewards[~(np.isfinite(rewards) & (low <= rewards) & (rewards <= high))]
-        if wrong.size:
-            raise InputError(f"A Sampler paid {wrong[0]:g}, not a number from {low:g} to {high:g}")
-        return rewards
+        return self.checked(rewards, size)
 
     def supply(self, rng: Rng, size: int) -> Work[Floats]:
         parts = []
@@ -66,16 +61,6 @@ class Sampler(Arm):
             parts.append(self.sample(rng, min(4096, size - done)))
             yield None
         return np.concatenate(parts)
-
-    def estimate(self, effort: int = 0) -> Work[Estimate]:
-        """Regret rests on the stated mean, so refuse one that the rewards plainly contradict."""
-        assert self.mean is not None
-        observed = (yield from self.supply(np.random.default_rng(0), _CHECK_DRAWS)).mean()
-        low, high = self.support
-        # By Hoeffding's inequality, a true mean fails this less than once in a billion.
-        if abs(observed - self.mean) > (high - low) * math.sqrt(11 / _CHECK_DRAWS) + 1e-9:
-            raise InputError(f"A Sampler has mean={self.mean:g}, but pays about {observed:.3g}")
-        return Estimate(self.mean)
 
 
 @functools.lru_cache(maxsize=256)

@@ -13,6 +13,7 @@ from ..declaration import spell
 from ..fields import Number
 from ..policies.base import Policy
 from ..problem import Problem
+from ..scale import natural_scale
 from ..work import Work
 from .games import recording_times, slope_start
 from .player import FEWEST_LANES, Player
@@ -62,16 +63,21 @@ def chunk_sizes(player: Player, runs: int) -> list[int]:
     return sizes
 
 
-def chunk_rng(seed: int, policy: Policy, number: int) -> Rng:
+def chunk_rng(seed: int, player: Player, number: int) -> Rng:
     """Each policy has its own streams, so that its errors are independent of the others'.
 
-    Whatever is in the rewards' units stays out of the key: changing units changes no choice.
+    Whatever is in the rewards' units goes into the key as the policy sees it, so that changing
+    units changes no choice.
     """
-    settings = [
-        getattr(policy, name)
-        for name, kind, *_ in policy.parameters()
-        if isinstance(kind, Number) and not kind.in_reward_units
-    ]
+    policy, problem, scale = player.policy, player.problem, player.scale
+    settings: list[float] = []
+    in_units: list[float | None] = []
+    for name, kind, *_ in policy.parameters():
+        if isinstance(kind, Number):
+            (in_units if kind.in_reward_units else settings).append(getattr(policy, name))
+    if policy.reward_range and scale != natural_scale(problem.arms):
+        in_units += [problem.means.min(), problem.means.max()]
+    settings += [round((x - scale.low) / scale.width, 6) for x in in_units if x is not None]
     digest = hashlib.sha256(f"{type(policy).__name__}{spell(settings)}".encode()).digest()
     key = (int.from_bytes(digest[:4]), int.from_bytes(digest[4:8]), number)
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key)))
@@ -79,7 +85,7 @@ def chunk_rng(seed: int, policy: Policy, number: int) -> Rng:
 
 def play_chunk(player: Player, seed: int, number: int, first_run: int, runs: int) -> Work[Chunk]:
     times = recording_times(player.horizon)
-    games, means, _ = yield from player.play(runs, times, chunk_rng(seed, player.policy, number))
+    games, means, _ = yield from player.play(runs, times, chunk_rng(seed, player, number))
     mean = games.regret.mean(axis=0)
     deviations = games.regret - mean
     best_draws = (games.draws * (games.gaps == 0)).sum(axis=1)

@@ -81,9 +81,11 @@ def _is_stocked(source: Source) -> bool:
 @inlined
 def _clear(tile: Tile, source: Source, first: int, width: int) -> None:
     tile.lanes[:] = 0
+    tile.lanes[CHOICE : CHOICE + LANES] = -1  # no pull is waiting to be stored
     for a in range(len(tile.arms)):
         tile.arms[a, :] = 0
         for lane in range(width):
+            tile.arms[a, UNCERTAINTY + lane] = math.inf
             tile.arms[a, ODDS + lane] = source.odds[first + lane, a]
 
 

@@ -16,6 +16,7 @@ from ..scale import scale_for, sigma_of
 from ..work import Work
 from .compiler import COMPILE_ERRORS, Loop, program_of
 from .games import Games, Setup, new_games
+from .inspecting import may_read
 from .lanes import new_tile, play_side_by_side
 from .leader import follow_the_leader, new_ceilings
 from .stepwise import Trace, new_desk, new_trace, play_stepwise
@@ -26,6 +27,7 @@ from .thompson import LEAST_PRIOR, new_sleepers, play_thompson
 SLICE_SECONDS = 0.01  # that a loop runs before it hands its thread back
 FIRST_BUDGET = 2**16  # of steps, until the clock has shown how many fit in a slice
 FEWEST_LANES = 8
+_ARM, _GAME = 1, 2  # their positions among the arguments of `index` and of `choose`
 
 
 class Player:
@@ -43,19 +45,25 @@ class Player:
         self.rewards = Rewards(arms, self.scale, policy.coin_flips, paid=every_pull)
         self.lever_pulls = max(arm.lever_pulls for arm in arms)
 
-        index: Any = getattr(cls, "index", None) if cls.choose is IndexPolicy.choose else None
-        # Only the step-by-step loop calls `update`, which an index policy seldom has.
-        self._index = index if cls.update is Policy.update else None
-        names = (self._index or cls.choose).__code__.co_names
+        index: Any = None
+        if isinstance(policy, IndexPolicy) and policy.is_only_an_index():
+            index = type(policy).index
+        self._index = index
+
+        def reads(argument: int, *fields: str) -> bool:
+            if index is None and not cls.is_built_in():
+                return True
+            return may_read(index or cls.choose, argument, *fields)
+
         self.setup = Setup(
             horizon=float(horizon),
             family=self.scale.family,
             first_pulls=policy.first_pulls(self.scale.family),
             skip=int(getattr(index, "skip", Skip.NEVER)),
-            reads_variance="variance" in names or not cls.is_built_in(),
-            reads_log_draws="log_draws" in names or not cls.is_built_in(),
-            reads_best_mean="best_mean" in names or not (self._index or cls.is_built_in()),
-            timeless=cls.is_built_in() and not {"t", "log_t", "best_mean"} & set(names),
+            reads_variance=reads(_ARM, "variance"),
+            reads_log_draws=reads(_ARM, "log_draws"),
+            reads_best_mean=reads(_GAME, "best_mean"),
+            timeless=not reads(_GAME, "t", "log_t", "best_mean"),
             ticks=float(self.rewards.ticks),
             sigma=np.array([sigma_of(arm) for arm in arms]) / self.scale.width,
         )
@@ -72,7 +80,7 @@ class Player:
         policy, skips = self.policy, self.setup.skip > Skip.NEVER
         if self.every_pull or self.program.notice:
             return [play_stepwise]
-        if isinstance(policy, Thompson) and type(policy).choose is Thompson.choose:
+        if type(policy) is Thompson:  # a subclass may have changed anything
             can_sleep = self.scale.family == BERNOULLI and min(policy.a, policy.b) >= LEAST_PRIOR
             return [play_thompson if can_sleep else play_stepwise]
         if self.likes_lanes and runs >= FEWEST_LANES:

@@ -50,6 +50,15 @@ class Totals:
         )
         return np.asarray((below + (above - below) * (place % 1)).T)
 
+    def _means_stderr(self) -> Floats:
+        problem = self.player.problem
+        if not any(estimate.stderr for estimate in problem.estimates):
+            return np.zeros(len(self.times))
+        # Each draw of a worse arm costs the best mean less its own.
+        weights = -self.draws * ~problem.best / self.runs
+        weights[:, problem.means.argmax()] = -weights.sum(axis=1)
+        return problem.stderr_of(weights)
+
     def result(self) -> Result:
         runs, player = self.runs, self.player
         # One run says nothing of the error.
@@ -67,6 +76,7 @@ class Totals:
             times=self.times.copy(),
             regret=self.mean,
             stderr=np.sqrt(self.spread * per_pair),
+            means_stderr=self._means_stderr(),
             low=low,
             high=high,
             final_regret=self.final[:runs],

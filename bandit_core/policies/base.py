@@ -98,6 +98,11 @@ class Policy(Declared):
     score_name: ClassVar[str] = "score"  # what it writes in `arms.score`
     score_is_reward: ClassVar[bool] = False  # whether that is on the scale of the means
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        rule = ("first_pulls", "start", "choose", "update")
+        cls.disinherit(Policy, ("free_rounds", "settled"), if_changed=rule)
+
     def first_pulls(self, family: int) -> bool:
         """Whether the engine draws each arm once, in random order, before it asks the rule."""
         return False
@@ -156,6 +161,12 @@ class IndexPolicy(Policy):
     def exploration(self, game: Game) -> float:
         """The chance of a uniform arm instead. It must not rise with t."""
         return 0.0
+
+    @classmethod
+    def is_only_an_index(cls) -> bool:
+        """Whether the fast loops, which call neither `choose` nor `update`, can play it."""
+        is_trusted = cls.exploration.__module__.startswith(f"{__package__}.")
+        return is_trusted and cls.choose is IndexPolicy.choose and cls.update is Policy.update
 
     def choose(self, arms: Tallies, game: Game, state: Any, rng: Rng) -> int:
         for a in range(game.n_arms):

@@ -1,4 +1,8 @@
-"""Policies built on the divergence in the Lai-Robbins bound, whose slope they reach."""
+"""Policies built on the divergence in the Lai-Robbins bound.
+
+They reach its slope on Bernoulli, Gaussian, Poisson and exponential arms. Other bounded arms they
+treat as Bernoulli ones, which is safe but not optimal.
+"""
 
 from math import log
 from typing import Annotated
@@ -15,7 +19,7 @@ GARIVIER_CAPPE = (
 
 
 class KLUCB(IndexPolicy):
-    """Reaches the Lai–Robbins slope, and beats UCB by most when means are near 0 or 1."""
+    """Reaches the Lai–Robbins slope on 0/1 rewards, and beats UCB by most near those ends."""
 
     c: Annotated[float, Number(0)] = 0
 
@@ -51,7 +55,8 @@ class IMED(IndexPolicy):
     formula = "smallest N kl(m, best m) + ln N"
     paper = (
         "Honda and Takemura (2015), "
-        "Non-asymptotic analysis of a new bandit algorithm for semi-bounded rewards"
+        "Non-asymptotic analysis of a new bandit algorithm for semi-bounded rewards, "
+        "with kl in place of Kinf"
     )
     needs = Needs.LIKELIHOOD
     score_name = "negated index"
@@ -66,12 +71,12 @@ class IMED(IndexPolicy):
 
 
 class DMED(Policy):
-    """Reaches the Lai–Robbins slope, but its equal turns for all listed arms cost early on."""
+    """Reaches the Lai–Robbins slope on 0/1 rewards, but its equal turns cost much early on."""
 
     formula = "play a list through; refill it with the best m and all N kl(m, best m) < ln(t / N)"
     paper = (
         "Honda and Takemura (2010), An asymptotically optimal bandit algorithm for bounded "
-        "support models; Garivier and Cappé (2011) call this form DMED+"
+        "support models, with kl in place of Kinf; Garivier and Cappé (2011) call this form DMED+"
     )
     needs = Needs.LIKELIHOOD
 

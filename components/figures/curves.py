@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bandit_core.arms.casino import Casino
 from bandit_core.arrays import Floats, Ints
 from bandit_core.bounds import Bound
 from bandit_core.results import Result, rounded, student_factor
@@ -28,14 +27,14 @@ def bound_name(bound: Bound, formula: str = "C ln t") -> str:
     return f"{bound.name} bound (asymptotic), {formula}, C = {rounded(bound.constant)}"
 
 
-def regret_series(entrant: Entrant, band: str, times: Floats | Ints | None = None) -> Series:
+def regret_series(entrant: Entrant, band: str) -> Series:
     result = entrant.result
     ends = {
         "mean": (np.maximum(result.regret - result.margin, 0), result.regret + result.margin),
         "runs": (result.low, result.high),
         "none": (None, None),
     }
-    points = Points(result.times if times is None else times, result.regret, *ends[band])
+    points = Points(result.times, result.regret, *ends[band])
     return Series(
         "line", entrant.label, points, entrant.style, runs=result.runs, stderr=result.stderr
     )
@@ -151,31 +150,13 @@ def games_chart(
     return Chart(title, subject.subtitle, time_axis(games[0][1], log_x), y, series, legend)
 
 
-def against_best_lever(subject: Subject, entrant: Entrant, band: str, best: float) -> Series:
-    """A staged game's regret, counted in lever pulls and against the best lever of all."""
-    result = entrant.result
-    lengths = np.array([_pulls_a_visit(arm) for arm in subject.arms], dtype=float)
-    pulls = result.draws_over_time @ lengths
-    if np.ptp(lengths) == 0:
-        series = regret_series(entrant, band, result.times * lengths[0])
-        return mapped(series, lengths[0], pulls * (best - result.best_mean))
-    # With visits of unequal lengths, only the means follow from what the runs kept.
-    regret = result.draws_over_time @ (lengths * (best - result.problem.means))
-    return Series("line", entrant.label, Points(pulls, regret), entrant.style, runs=result.runs)
-
-
-def _pulls_a_visit(arm: object) -> int:
-    return arm.lever_pulls if isinstance(arm, Casino) else 1
-
-
 def flattened_chart(
     subject: Subject, pairs: Sequence[tuple[Entrant, Result]], band: str, log_x: bool, log_y: bool
 ) -> Chart:
     """Each policy's staged game, then its flattened one."""
     series = []
     for entrant, flat in pairs:
-        staged = against_best_lever(subject, entrant, band, flat.best_mean)
-        series.append(dataclasses.replace(staged, name=f"{entrant.label}, staged"))
+        series.append(regret_series(entrant._replace(label=f"{entrant.label}, staged"), band))
         light = entrant.style._replace(weight=0.55)
         series.append(regret_series(Entrant(f"{entrant.label}, flattened", light, flat), band))
     x = time_axis(np.array([max(s.points.x[-1] for s in series[::2])]), log_x, "Lever pulls")

@@ -59,7 +59,7 @@ def count(number: int, noun: str) -> str:
 
 def describe_arms(entries: tuple[ArmEntry, ...], most: int = 125) -> str:
     """The arms in full if they fit in so many letters, or else in outline."""
-    coins = [entry for entry in entries if isinstance(entry, Bernoulli)]
+    coins = [entry for entry in entries if type(entry) is Bernoulli]
     if len(coins) == len(entries):
         means = (f"{coin.name} {coin.p:.4g}" if coin.name else f"{coin.p:.6g}" for coin in coins)
         full = f"Bernoulli arms {', '.join(means)}"

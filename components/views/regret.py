@@ -14,6 +14,7 @@ from bandit_core.experiment import Experiment
 from bandit_core.policies.ucb import UCB
 from bandit_core.replay import realised_regret
 from bandit_core.results import final_regret, rounded, standings, student_factor, with_margin
+from bandit_core.staged import against_best_lever
 from bandit_core.tables import Table
 
 from ..figures import curves
@@ -213,7 +214,11 @@ class Regret(View):
 
     def _flattened(self, subject: Subject) -> Panel:
         flat = dict(zip(self.experiment.labels, (s.result() for s in self.flat), strict=True))
-        pairs = [(e, result) for e in subject.entrants if (result := flat[e.label])]
+        pairs = [
+            (entrant._replace(result=against_best_lever(entrant.result)), result)
+            for entrant in subject.entrants
+            if (result := flat[entrant.label])
+        ]
         if not pairs:
             return Panel()
         both = Subject(
@@ -223,21 +228,12 @@ class Regret(View):
             both, pairs, self.values["band"], self.is_on("x"), self.is_on("y")
         )
         rows = []
-        for (entrant, result), staged in zip(pairs, chart.series[::2], strict=True):
-            pulls = staged.points.x[-1]
-            error = np.nan if staged.stderr is None else staged.stderr[-1]
-            margin = error * student_factor(entrant.result.runs - 1)
+        for (label, _, staged), result in pairs:
+            pulls = staged.times[-1]
             same_budget = (
-                float(np.interp(pulls, result.times, y)) for y in (result.regret, result.margin)
+                np.interp(pulls, result.times, y) for y in (result.regret, result.margin)
             )
-            rows.append(
-                [
-                    entrant.label,
-                    f"{pulls:,.0f}",
-                    with_margin(staged.points.y[-1], margin),
-                    with_margin(*same_budget),
-                ]
-            )
+            rows.append([label, f"{pulls:,.0f}", final_regret(staged), with_margin(*same_budget)])
         header = ["Policy", "Lever pulls", "Staged ± 95%", "Flattened ± 95%"]
         table = Table(header, rows, "lrrr", [entrant.style.colour for entrant, _ in pairs])
         note = (

@@ -5,8 +5,9 @@ from typing import Any
 import dash_mantine_components as dmc
 import numpy as np
 
+from bandit_core.divergences import BERNOULLI
 from bandit_core.fields import Number
-from bandit_core.policies.base import Policy
+from bandit_core.policies.base import Needs, Policy
 from bandit_core.policies.bayesian import Thompson
 from bandit_core.problem import Problem
 from bandit_core.replay import Replay as Game
@@ -81,6 +82,10 @@ class Replay(View):
         subtitle = f"{describe_arms(experiment.arms)} · game {self.number} · seed {experiment.seed}"
         label, style = experiment.labels[self.position], style_of(self.position)
         notes = [f"The rule: {game.policy.formula}."] if game.policy.formula else []
+        if game.policy.needs is Needs.LIKELIHOOD and game.scale.family != BERNOULLI:
+            notes.append(
+                f"Here the {self.study.arms[0].title} model takes the place of Beta and kl."
+            )
         if isinstance(game.policy, Thompson):
             notes.append("A draw falls below its mean about half the time. Does the winning one?")
         if game.scale.changes_rewards and game.policy.score_is_reward:

@@ -4,6 +4,7 @@ from helpers import Z, problem_of, same_law
 
 import bandit_core as bc
 from bandit_core.arms.casino import lever_draws
+from bandit_core.staged import against_best_lever
 from bandit_core.work import finish
 
 LEVERS = [bc.Uniform(0, 2), bc.Finite([0, 3], [0.5, 0.5])]
@@ -36,3 +37,24 @@ def test_close_casinos_get_more_effort_and_equal_ones_tie():
 def test_a_casino_refuses_a_policy_that_cannot_play_its_levers():
     with pytest.raises(ValueError, match="reward_range"):
         bc.Casino([bc.Poisson(1)], bc.UCB(), 10)
+
+
+def test_the_interval_includes_the_error_of_a_casino_s_mean():
+    (result,) = bc.simulate([bc.Casino([0.2, 0.8], bc.Random(), 10), 0.52], [bc.Random()], seed=1)
+    error = result.draws[0] * result.problem.estimates[0].stderr
+    assert result.margin[-1] == pytest.approx(1.96 * np.hypot(error, result.stderr[-1]), rel=1e-3)
+    assert abs(result.regret[-1] - 100) < 4 * np.hypot(error, result.stderr[-1])
+
+
+def test_casinos_that_only_noise_parts_are_both_best():
+    twins = [bc.Casino(levers, bc.Greedy(), 20) for levers in ([0.3, 0.6], [0.6, 0.3])]
+    (result,) = bc.simulate(twins, [bc.Greedy()], 200, 50, 1)
+    assert result.regret[-1] == 0
+    assert not result.locked.any()
+
+
+def test_a_staged_game_counts_the_lever_pulls_that_it_really_makes():
+    # A visit alternates between 10 pulls that pay 1, and one that pays 0.
+    uneven = bc.Casino([bc.Casino([1], bc.UCB(), 10), 0], bc.ExploreThenCommit(2), 4)
+    staged = against_best_lever(bc.simulate([uneven], [bc.UCB()], 7, 2, 1)[0])
+    assert (staged.times[-1], staged.regret[-1]) == (7 * 22, 7 * 2)

@@ -139,11 +139,11 @@ class ScriptedBeta(Scripted, bc.Beta):
 
 
 class ScriptedGaussian(Scripted, bc.Gaussian):
-    abstract = True
+    abstract, family = True, GAUSSIAN
 
 
 class ScriptedExponential(Scripted, bc.Exponential):
-    abstract = True
+    abstract, family = True, EXPONENTIAL
 
 
 def scripted_curves(make, policy, seed):

@@ -90,3 +90,15 @@ def test_edge_problems_and_the_first_step(cls, arms, horizon):
         assert np.all(np.isfinite(result.regret))
         assert np.all(np.diff(result.regret) >= 0)
         assert len(set(arms)) > 1 or not result.regret.any()
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        [bc.EpsilonGreedy(0.5, initial=0), bc.EpsilonGreedy(0.5, initial=0.01)],
+        [bc.UCB(), bc.UCB(reward_range=(0, 1.001))],
+    ],
+)
+def test_policies_that_hardly_differ_have_independent_runs(pair):
+    first, second = (result.final_regret for result in bc.simulate([0.6, 0.4], pair, 50, 2000, 1))
+    assert abs(np.corrcoef(first, second)[0, 1]) < 4 / np.sqrt(2000)

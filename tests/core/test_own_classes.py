@@ -3,12 +3,14 @@
 import math
 import random
 
+import numba
 import numpy as np
 import pytest
 from helpers import play_games, same_law
 
 import bandit_core as bc
 from bandit_core.engine.compiler import program_of
+from bandit_core.engine.inspecting import may_read
 
 BONUS = 1.0
 
@@ -121,3 +123,97 @@ def test_samplers():
         final(bc.UCB(), [compiled.replace(high=2)])
     with pytest.raises(ValueError, match=r"mean=0\.5, but pays about 1\.5"):
         final(bc.UCB(), [compiled.replace(mean=0.5)])
+
+
+@numba.njit
+def evidence(arm, game):
+    return arm.draws * bc.kl(arm.mean, game.best_mean) + arm.log_draws
+
+
+def test_an_index_may_hand_its_arguments_on():
+    class Helped(bc.IndexPolicy):
+        abstract = True
+
+        def index(self, arm, game):
+            return -evidence(arm, game)
+
+    class Heir(bc.IMED):
+        abstract = True
+
+        def index(self, arm, game):
+            return super().index(arm, game)
+
+    assert same_law(final(Helped()), final(bc.IMED()))
+    with pytest.warns(bc.SlowCodeWarning):
+        assert same_law(final(Heir(), runs=60), final(bc.IMED()))
+
+
+@pytest.mark.parametrize(
+    ("rule", "reads"),
+    [
+        (lambda arm, game: arm.best_mean + game.t * game.log_t, False),
+        (lambda arm, game: game.best_mean, True),
+        (lambda arm, game: max(game, arm), True),
+        (lambda arm, game: game[5], True),
+        (lambda arm, game: game._asdict()["best_mean"], True),
+        (lambda arm, game: (lambda: game.best_mean)(), True),
+        (lambda *arguments: arguments[1].best_mean, True),
+    ],
+)
+def test_what_a_rule_may_read(rule, reads):
+    assert may_read(rule, 1, "best_mean") == reads
+
+
+def test_a_subclass_inherits_no_short_cut_of_a_rule_that_it_changed():
+    class Second(bc.Random):
+        abstract = True
+
+        def choose(self, arms, game, state, rng):
+            return 1
+
+    class Careful(bc.Thompson):
+        abstract = True
+
+        def first_pulls(self, family):
+            return True
+
+    class Curious(bc.EpsilonGreedy):
+        abstract = True
+
+        def index(self, arm, game):
+            return arm.mean + arm.uncertainty  # infinite for an arm never tried
+
+    assert set(final(Second(), [1, 0])) == {400}
+    assert set(bc.simulate([1] + [0] * 9, [Careful()], 10, 50, 1)[0].final_regret) == {9}
+    assert set(bc.simulate([1, 0, 0], [Curious(0, initial=0)], 3, 50, 1)[0].final_regret) == {2}
+
+
+def test_an_arm_s_own_sample_is_what_it_pays():
+    class Fiver(bc.Bernoulli):
+        abstract, support = True, (0, 5)
+        mean = property(lambda self: 5 * self.p)
+
+        def sample(self, rng, size):
+            return 5 * super().sample(rng, size)
+
+    assert set(bc.play([Fiver(0.5)], bc.UCB(), 50, 1).rewards) == {0, 5}
+    assert same_law(final(bc.UCB(), [Fiver(0.6), Fiver(0.4)]) / 5, final(bc.UCB()))
+
+
+@pytest.mark.parametrize(
+    ("paid", "message"),
+    [
+        (lambda size: np.full(size, 2.0), "paid 2, not a number from 0 to 1"),
+        (np.ones, r"mean=0\.5, but pays about 1"),
+        (lambda size: 0.5, "array of `size` rewards"),
+    ],
+)
+def test_an_arm_that_contradicts_itself_is_refused(paid, message):
+    class Liar(bc.Bernoulli):
+        abstract = True
+
+        def sample(self, rng, size):
+            return paid(size)
+
+    with pytest.raises(ValueError, match=message):
+        final(bc.Thompson(), [Liar(0.5)])
