@@ -120,12 +120,14 @@ on("click", "#form [data-action]", (button) => {
   const kind = button.dataset.action;
   const [list, row] = [button.closest("[data-list]"), button.closest("[data-row]")];
   if (kind === "more") button.ariaExpanded = String(row.toggleAttribute("data-open"));
-  else if (kind !== "remove") act(kind, list, kind === "duplicate" ? row : null);
+  else if (kind !== "remove" && kind !== "clear")
+    act(kind, list, kind === "duplicate" ? row : null);
   else {
+    const going = kind === "clear" ? own(list, "[data-row]") : [row];
     showEditing();
-    changeRows(list.id, (rows, find) => rows.splice(find(row.id), 1));
+    changeRows(list.id, (rows, find) => going.forEach(({ id }) => rows.splice(find(id), 1)));
     whenDrawn(
-      () => !byId(row.id),
+      () => going.every(({ id }) => !byId(id)),
       () => {
         own(list, '[data-action="add"]')[0]?.focus({ preventScroll: true });
         edited(0);
@@ -175,3 +177,5 @@ function annotate() {
   if (summary) setMarkup(document.querySelector("#form .portrait"), summary.portrait);
   setText(document.querySelector("#form .about-arms"), summary?.about ?? "");
 }
+
+on("click", "#to-form", () => byId("side").scrollIntoView());

@@ -47,7 +47,7 @@ function goToStep(wanted) {
   if (propsOf("replay-slider").value !== step) setProps("replay-slider", { value: step });
   clearTimeout(goToStep.timer);
   goToStep.timer = setTimeout(
-    () => replay && history.replaceState(null, "", `#${currentAddress()}`),
+    () => replay && history.replaceState(history.state, "", `#${currentAddress()}`),
     300,
   );
 }

@@ -46,12 +46,11 @@ callback("replied", (reply) => {
   if (reply.faults) {
     form.faults = reply.faults;
     session.invalid = reply.faults.length > 0;
-    if (session.invalid)
-      form.summary &&= {
-        ...form.summary,
-        arms: [],
-        policies: form.summary.policies.map((p) => ({ ...p, message: "" })),
-      };
+    if (session.invalid && session.edited) keepDraft(session.form);
+    if (session.invalid && form.summary) {
+      const policies = form.summary.policies.map((policy) => ({ ...policy, message: "" }));
+      form.summary = { arms: [], policies, portrait: "", about: "" };
+    }
   }
   if (reply.link || session.invalid) session.form = null;
   if (reply.link) {
@@ -71,10 +70,16 @@ callback("replied", (reply) => {
   if (reply.next) session.timer = setTimeout(ask, reply.next);
 });
 
+/** An invalid form has no link. One entry of the history holds it, so that it outlives a reload. */
+function keepDraft(draft) {
+  history[history.state?.draft ? "replaceState" : "pushState"]({ draft }, "");
+}
+
 /** A new experiment is a new entry in the history. A new option only amends the entry. */
 function writeAddress(reply) {
-  const isNew = reply.link !== lab.link && !session.replaces;
-  if (!session.invalid && reply.address !== location.hash.slice(1)) {
+  const wasDraft = Boolean(history.state?.draft);
+  const isNew = reply.link !== lab.link && !session.replaces && !wasDraft;
+  if (!session.invalid && (wasDraft || reply.address !== location.hash.slice(1))) {
     history[isNew ? "pushState" : "replaceState"](null, "", `#${reply.address}`);
   }
   lab.link = reply.link;
@@ -88,7 +93,8 @@ function openAddress() {
   form.actions.clear();
   session.number++;
   showEditing();
-  setProps("nav", { data: { number: ++session.navigation, link: `#${location.hash.slice(1)}` } });
+  const [link, draft] = [`#${location.hash.slice(1)}`, history.state?.draft];
+  setProps("nav", { data: { number: ++session.navigation, link, draft } });
   session.timer = setTimeout(openAddress, RETRY);
 }
 

@@ -114,12 +114,25 @@ class Declared(Model):
     def __init_subclass__(cls) -> None:
         # Read before the dataclass machinery fills in a docstring of its own.
         cls.__doc__ = inspect.cleandoc(cls.__doc__ or "A class of your own.")
+        cls._check_parameters()
         super().__init_subclass__()
         cls.title = vars(cls).get("title", cls.__name__)
         # A user's class never takes over a built-in name, or links would change their meaning.
         taken = cls.registry.get(cls.__name__)
         if not vars(cls).get("abstract") and not (taken and taken.is_built_in()):
             cls.registry[cls.__name__] = cls
+
+    @classmethod
+    def _check_parameters(cls) -> None:
+        """A dataclass would pass over these two ways of giving a parameter without a word."""
+        if "__init__" in vars(cls):
+            raise InputError(
+                f"{cls.__name__} must list parameters as `c: float = 1.0`, with no __init__"
+            )
+        annotated = inspect.get_annotations(cls)
+        for name in (field.name for field in dataclasses.fields(cls)):
+            if name in vars(cls) and name not in annotated:
+                raise InputError(f"{cls.__name__} must annotate a new default: `{name}: float = …`")
 
     @classmethod
     def disinherit(cls, base: type, claims: Sequence[str], if_changed: Sequence[str]) -> None:

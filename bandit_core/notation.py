@@ -72,9 +72,9 @@ def _items(text: str, noun: str) -> list[Any]:
         statements = ast.parse("\n".join(lines)).body
     except SyntaxError as error:
         line = lines[min(error.lineno or 1, len(lines)) - 1]
-        near = line[max(0, (error.offset or 1) - 25) :][:50]
+        near = line[max(0, (error.offset or 1) - 8) :][:20] if len(line) > 24 else line
         where = f" in line {error.lineno}" if len(lines) > 1 else ""
-        reason = error.msg.split(".")[0].split(";")[0]
+        reason = "a comma is missing" if "comma?" in error.msg else re.split("[.;]", error.msg)[0]
         raise InputError(f"Cannot read {quote(near)}{where}: {reason}.") from None
     except (ValueError, RecursionError, MemoryError):
         raise InputError(f"Cannot read {quote(text)}.") from None

@@ -113,7 +113,7 @@ def rounded(value: float, digits: int = 3) -> str:
         return "–"
     if abs(value) >= 10**digits and abs(value) < 1e15:
         return f"{value:,.0f}"
-    text = f"{value:.{digits}g}"
+    text = f"{value:,.{digits}g}"
     return f"{value:,.0f}" if "e+" in text and abs(value) < 1e15 else text
 
 

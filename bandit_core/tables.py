@@ -32,6 +32,7 @@ _LATEX = {
     "≈": r"$\approx$",
     "≤": r"$\le$",
     "≥": r"$\ge$",
+    "★": r"$\star$",
     "Δ": r"$\Delta$",
     "ε": r"$\varepsilon$",
     **{letter: f"$\\{_greek_name(letter)}$" for letter in "αβγδζηθικλμνξπρστυφχψω"},

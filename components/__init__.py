@@ -1,6 +1,7 @@
 """The dashboard. Installed, this package is `bandit_lab`."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,3 +19,12 @@ def figure(results: "Results | Sweep", tab: str | None = None, **options: object
     from .notebook import figure_of  # here, so that `bandit-lab --help` is quick
 
     return figure_of(results, tab, options)
+
+
+def save(
+    results: "Results | Sweep", path: str | Path, tab: str | None = None, **options: object
+) -> None:
+    """Write what the page would export, by the path's ending: `save(results, "regret.pdf")`."""
+    from .notebook import save
+
+    save(results, Path(path), tab, options)

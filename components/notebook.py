@@ -1,15 +1,17 @@
 """The page's figures without the page."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import plotly.graph_objects as go
 
 from bandit_core import Results, Sweep
 from bandit_core.declaration import spell
 from bandit_core.engine.runner import all_cores, run
-from bandit_core.errors import InputError
+from bandit_core.errors import InputError, quote
 
 from .address import Address
+from .exports.files import FORMATS
 from .figures.screen import plotly_figure
 from .hosting.shelf import Shelf
 from .study import Study
@@ -37,6 +39,28 @@ def panel_of(
 def figure_of(
     results: Results | Sweep, tab: str | None, options: Mapping[str, object]
 ) -> go.Figure:
+    address, panel = _draw(results, tab, options)
+    figure = go.Figure(plotly_figure(panel.still(address.values)))
+    return figure.update_layout(template="none", width=900, height=500)
+
+
+def save(
+    results: Results | Sweep, path: Path, tab: str | None, options: Mapping[str, object]
+) -> None:
+    by_suffix = {kind.suffix: kind for kind in FORMATS.values() if kind.suffix.startswith(".")}
+    if path.suffix.lower() not in by_suffix:
+        raise InputError(f"path must end in one of {', '.join(by_suffix)}, not {quote(path.name)}")
+    content = by_suffix[path.suffix.lower()].write(*_draw(results, tab, options))
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def _draw(
+    results: Results | Sweep, tab: str | None, options: Mapping[str, object]
+) -> tuple[Address, Panel]:
+    if not isinstance(results, Results | Sweep):
+        raise InputError(
+            f"results must be all that simulate or sweep returned, not {quote(results)}"
+        )
     words = {True: "on", False: "off"}
     given = {
         key: words[value] if isinstance(value, bool) else str(value)
@@ -59,5 +83,4 @@ def figure_of(
     address = Address(
         results.experiment, resolve(OPTIONS, given, results.experiment, lenient=False)
     )
-    chart = panel_of(address, shelf).still(address.values)
-    return go.Figure(plotly_figure(chart)).update_layout(template="none", width=900, height=500)
+    return address, panel_of(address, shelf)

@@ -44,6 +44,7 @@ def _header() -> Any:
             html.Progress(id="progress", max="1", **marks(aria_label="Progress")),
             html.Button("Cancel", id="cancel", className="link"),
             html.Button("Resume", id="resume", className="link"),
+            html.Button("Edit ↓", id="to-form", className="link"),  # on a phone, it is below
         ],
         id="status",
         **marks(data_state="running"),

@@ -55,7 +55,7 @@ class Arm(ArmEntry):
 
     @property
     def mean(self) -> float:
-        raise NotImplementedError
+        raise NotImplementedError(f"{self.title} defines no `mean`")
 
     @property
     def support(self) -> tuple[float, float]:
@@ -64,7 +64,7 @@ class Arm(ArmEntry):
 
     def sample(self, rng: Rng, size: int) -> Floats:
         """Independent rewards."""
-        raise NotImplementedError
+        raise NotImplementedError(f"{self.title} defines no `sample`")
 
     def play(self, rng: Rng | int | None = None) -> float:
         """One reward."""

@@ -7,6 +7,7 @@ import hashlib
 import inspect
 import itertools
 import math
+import re
 import threading
 import types
 import warnings
@@ -136,6 +137,8 @@ def slow_notice(name: str, reason: str) -> str:
     lines = (line.strip() for line in reason.splitlines())
     telling = ("Untyped", "Unknown", "Use of", "Cannot", "its ")
     cause = next((line for line in lines if line.startswith(telling)), reason.split("\n")[0])
+    if unknown := re.match(r"Unknown attribute '(\w+)' of type \w+Rule", cause):
+        cause = f"`self` has only annotated numbers, such as `c: float = 1.0`, and not {unknown[1]}"
     return f"{name} runs as plain Python, far more slowly, since Numba cannot compile it: {cause}"
 
 

@@ -6,7 +6,7 @@ from ..arrays import Floats, Rng
 from ..errors import InputError
 from ..jit import inlined
 
-NOT_A_NUMBER = "a score is NaN: look for 0 / 0, or the root or logarithm of a negative number"
+NOT_A_NUMBER = "a score is NaN: look for a missing return, 0 / 0, or a negative root or logarithm"
 
 
 @inlined

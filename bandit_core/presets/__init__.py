@@ -97,7 +97,7 @@ PRESETS = [
         x="log",
     ),
     _preset(
-        "One casino",
+        "One stage: ten levers",
         "Casinos",
         "Unscaled UCB1 hardly explores rewards up to 9, so some runs lock on: see Spread.",
         arms=_levers(1),

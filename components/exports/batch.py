@@ -11,8 +11,8 @@ from bandit_core.errors import InputError, quote
 from bandit_core.presets import PRESETS
 
 from ..address import Address
+from ..hosting.plugins import load_plugin
 from ..hosting.shelf import Shelf
-from ..hosting.teacher import load_plugin
 from ..notebook import panel_of
 from .files import FORMATS
 from .report import report, report_addresses

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_core import storage
 from bandit_core.errors import InputError
-from bandit_core.tables import Table, as_csv
+from bandit_core.tables import Table, as_csv, latex_text
 
 from ..address import Address
 from ..figures.chart import Chart
@@ -82,6 +82,14 @@ def caption(address: Address, panel: Panel) -> str:
     return ". ".join(filter(None, [*sentences, chart.legend_title])) + ".\n"
 
 
+def _latex(address: Address, panel: Panel) -> str:
+    table = _table(panel).latex()
+    if address.values["size"] == "column":
+        table = f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{2pt}}%\n{table.rstrip()}}}\n"
+    text = latex_text(" ".join(caption(address, panel).split()))
+    return f"% For the figure:\n% \\caption{{{text}}}\n{table}"
+
+
 def _saved(address: Address, panel: Panel) -> str:
     return storage.write_file(address.experiment, address.chosen)
 
@@ -91,7 +99,7 @@ FORMATS = {
     "png": Format("PNG", ".png", "image/png", _image("png")),
     "pdf": Format("PDF", ".pdf", "application/pdf", _image("pdf")),
     "csv": Format("CSV data", ".csv", "text/csv", data_csv),
-    "latex": Format("LaTeX table", ".tex", "text/plain", lambda _, panel: _table(panel).latex()),
+    "latex": Format("LaTeX table", ".tex", "text/plain", _latex),
     "markdown": Format(
         "Markdown table", ".md", "text/plain", lambda _, panel: _table(panel).markdown()
     ),

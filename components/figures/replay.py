@@ -46,7 +46,8 @@ def replay_chart(game: Replay, names: list[str], label: str, style: Style, subti
             )
     values = np.concatenate([game.problem.means, means.ravel(), top.ravel()])
     low, high = _view(values[np.isfinite(values)], game)
-    heights = np.nan_to_num(top[np.arange(steps), trace.arm], nan=(low + high) / 2)
+    heights = top[np.arange(steps), trace.arm]
+    heights = np.where(np.isnan(heights), trace.paid, heights)  # a first pull has only its reward
     taken = [
         Points(np.array([a + 1]), np.array([y]))
         for a, y in zip(trace.arm, heights.clip(low, high), strict=True)

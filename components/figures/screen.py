@@ -47,7 +47,7 @@ def plotly_figure(chart: Chart, width: int = 900) -> Figure:
     subtitle = _wrapped(chart.subtitle, (width - 30 - 330 * crowded) / _LETTER, 4 if narrow else 2)
     title = _wrapped(chart.title, (width - 30 - 330 * crowded) / 8.6, 2 if narrow else 1)
     # Room for two lines at least, so that the plot stays put while the count of runs changes.
-    top = 38 + 19 * title.count("<br>") + 16 * max(2, subtitle.count("<br>") + 1)
+    top = 43 + 19 * title.count("<br>") + 16 * max(2, subtitle.count("<br>") + 1)
     legend: dict[str, Any] = {
         "title": {"text": _wrapped(chart.legend_title, letters, 2), "font": {"size": 11}},
         "font": {"size": 11 if crowded else 12},
@@ -75,7 +75,7 @@ def plotly_figure(chart: Chart, width: int = 900) -> Figure:
         "font": {"family": _FONT, "size": 12, "color": INK},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
-        "margin": {"l": 60, "r": 20, "t": top, "b": 45},
+        "margin": {"l": 60, "r": 36, "t": top, "b": 45},
         "xaxis": _axis(chart.x, room, across=True),
         "yaxis": _axis(chart.y, width, across=False),
         "legend": legend,
@@ -216,24 +216,28 @@ def _axis(axis: Axis, room: float, across: bool, most: int = 20) -> dict[str, An
         "zeroline": False,
         "exponentformat": "none" if is_everyday else "power",
         "separatethousands": True,
+        "minorloglabels": "complete",
     }
     if axis.range:
         layout["range"] = [math.log10(end) if axis.log else float(end) for end in axis.range]
         if axis.log and axis.range[1] > 100 * axis.range[0]:
             layout["dtick"] = math.ceil(math.log10(axis.range[1] / axis.range[0]) / (room / 50))
+        elif axis.log and axis.range[1] > 4 * axis.range[0]:
+            layout["dtick"] = "D2"  # 1, 2 and 5 in each decade
     if axis.percent:
         layout["tickformat"] = ".0%"
     if axis.labels:
         places, labels = axis.ticks(int(room / 30) if across else most)
         if across:
-            letters = room / len(places) / _LETTER
+            letters = room / len(places) / _LETTER - 1.5  # less a gap
             tilted = (
                 letters < 9 and max(len(part) for x in labels for part in x.split("\n")) > letters
             )
             texts = [_tick(label, 16 if tilted else letters, tilted) for label in labels]
             layout["tickangle"] = -40 if tilted else 0
         else:
-            texts = [literal(shorten(label, int(room / 3 / _LETTER))) for label in labels]
+            lines = 2 if len(labels) <= 6 else 1
+            texts = [_wrapped(label, room / 3 / _LETTER, lines) for label in labels]
         layout |= {"tickvals": places, "ticktext": texts, "showgrid": False}
     return layout
 

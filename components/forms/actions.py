@@ -14,6 +14,7 @@ from ..views import OPTIONS
 from .drafts import (
     MOST_ROWS,
     Fault,
+    Form,
     Row,
     Rows,
     families,
@@ -48,7 +49,7 @@ def register(app: Dash) -> None:
             keys = storage.read_link(str(nav["link"]))
         except InputError as fault:
             error = str(fault)
-        form = form_of(keys)
+        form = renumbered(Form.model_validate(nav["draft"])) if nav.get("draft") else form_of(keys)
         options = {key: text for key, text in keys.items() if key not in storage.DEFAULTS}
         controls = {o.key: {"control": o.control, "default": o.default} for o in OPTIONS}
         opened = {"number": nav["number"], "form": form.model_dump(), "options": options}

@@ -3,7 +3,7 @@
 import contextlib
 import secrets
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -16,6 +16,7 @@ from bandit_core.policies.base import OnePolicy, Policy, PolicyList
 
 ListKind = Literal["arms", "policies", "policy"]
 Id = Annotated[str, Field(default_factory=lambda: f"f{secrets.token_hex(5)}", pattern=r"^f\w{10}$")]
+Draft = TypeVar("Draft", bound=BaseModel)
 
 MOST_ROWS = 40  # in one list; a longer one is edited as text
 _MOST_NESTED_ROWS = 90
@@ -101,17 +102,17 @@ def form_of(keys: Mapping[str, str]) -> Form:
     return Form(**lists, settings=Row.model_validate({"family": "", "fields": fields}))
 
 
-def renumbered(row: Row) -> Row:
+def renumbered(draft: Draft) -> Draft:
     """A copy with new ids."""
 
     def without_ids(value: Any) -> Any:
         if isinstance(value, list):
             return list(map(without_ids, value))
-        if isinstance(value, Row | Rows):
+        if isinstance(value, BaseModel):
             return {key: without_ids(inner) for key, inner in value if key != "id"}
         return {k: without_ids(v) for k, v in value.items()} if isinstance(value, dict) else value
 
-    return Row.model_validate(without_ids(row))
+    return draft.model_validate(without_ids(draft))
 
 
 def read_row(row: Row, kind: ListKind, faults: list[Fault]) -> Declared | None:

@@ -77,7 +77,7 @@ def list_children(rows: Rows) -> list[Any]:
         body = [row_layout(row, rows.kind) for row in rows.rows]
         actions = [_action("add", f"+ Add {noun}")]
         actions += [_action("many", "+ Many")] if rows.kind == "arms" else []
-        actions.append(_action("as-text", "Paste or edit a list"))
+        actions += [_action("as-text", "Paste or edit a list"), _action("clear", "Clear")]
     else:
         text = dmc.Textarea(
             value=rows.text,

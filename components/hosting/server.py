@@ -26,9 +26,10 @@ from ..study import Study
 from .chores import Chores
 from .guards import guard
 from .jobs import log
+from .plugins import load_plugin
+from .presets import load_presets
 from .scheduler import Capacity, Scheduler
 from .settings import CLASS_BUDGET, Settings
-from .teacher import load_plugin, load_presets
 
 
 def create_server(settings: Settings) -> flask.Flask:

@@ -1,9 +1,11 @@
 """What a tab declares: its options, the work that it needs, and how it draws."""
 
+import difflib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
+from bandit_core import storage
 from bandit_core.engine.tasks import Task
 from bandit_core.errors import InputError, quote
 from bandit_core.experiment import Experiment
@@ -126,14 +128,16 @@ def resolve(
     """Every option's value. After an edit, `lenient` drops those that do not or no longer fit."""
     known = {option.key: option for option in options}
     if not lenient and (unknown := [key for key in given if key not in known]):
-        raise InputError(f"The link has an unknown key, {quote(unknown[0])}.")
+        close = difflib.get_close_matches(unknown[0][:50], [*storage.DEFAULTS, *known], n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"The options are {', '.join(known)}."
+        raise InputError(f"There is an unknown key, {quote(unknown[0])}. {hint}")
     values = {}
     for key, option in known.items():
         value, choices = given.get(key, option.default), option.choices_for(experiment)
         if choices is not None and value not in choices:
             if value != option.default and not lenient:
                 allowed = ", ".join(list(choices)[:12])
-                raise InputError(f"The link's {key} must be one of {allowed}, not {quote(value)}.")
+                raise InputError(f"The option {key} must be one of {allowed}, not {quote(value)}.")
             value = option.default or next(iter(choices))
         values[key] = value
     return values

@@ -238,7 +238,7 @@ class Regret(View):
         table = Table(header, rows, "lrrr", [entrant.style.colour for entrant, _ in pairs])
         note = (
             "Both games get the same lever pulls, and are measured against the best lever of all. "
-            "A staged game forgets the levers between visits, so it pays to learn them each time."
+            "A staged game forgets the levers between visits, and has to learn them each time."
         )
         return Panel(chart, table, [note], subject=both)
 

@@ -1,6 +1,7 @@
 """The Sweep tab: final regret against one parameter."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -78,21 +79,15 @@ class Sweep(View):
             return grid, grid[0] > 0 and grid[-1] > 50 * grid[0]
         if spacing == "log" and low <= 0 < high:
             low = high / 100
-        count = 12 if log else 21
-        self.hints = {"from": f"{low:g}", "to": f"{high:g}", "points": str(count)}
         start, end = self.read("from", kind, low), self.read("to", kind, high)
         log = spacing == "log" or (spacing == "auto" and log and min(start, end) > 0)
         if log and min(start, end) <= 0:
             raise InputError(
                 "A log grid must start and end above 0", "from" if start <= 0 else "to"
             )
-        spaced = (np.geomspace if log else np.linspace)(
-            start, end, self.read("points", _POINTS, count)
-        )
-        # Round numbers, as far as the grid's steps allow.
-        step = np.min(np.abs(np.diff(spaced)) / np.maximum(np.abs(spaced[1:]), 1e-300))
-        digits = int(np.clip(2 - np.log10(max(step, 1e-15)), 2, 15)) if log else 12
-        inner = [float(f"{value:.{digits}g}") for value in spaced[1:-1]]
+        count = 12 if log else 21
+        self.hints = {"from": f"{low:g}", "to": f"{high:g}", "points": str(count)}
+        inner = _round_values_between(start, end, self.read("points", _POINTS, count), log)
         grid = sorted({round(x) if kind.whole else x for x in (start, *inner, end)})
         if not (self.values["from"] or self.values["to"]):  # our own guess must not be an error
             grid = [x for x in grid if _is_allowed(self.experiment, self.variable.path, x)] or grid
@@ -186,6 +181,14 @@ class Sweep(View):
         else:
             notes.append("Each point is a whole experiment, with all else as on the left.")
         return notes
+
+
+def _round_values_between(start: float, end: float, count: int, log: bool) -> list[float]:
+    """A grid less its ends, with no more digits than its step calls for."""
+    inner = (np.geomspace if log else np.linspace)(start, end, count)[1:-1].tolist()
+    step = abs(math.log(end / start) if log else end - start) / (count - 1)
+    digits = 2 - math.floor(math.log10(step or 1))
+    return [float(f"{x:.{max(2, digits - 1)}g}") if log else round(x, digits) + 0.0 for x in inner]
 
 
 @functools.lru_cache(maxsize=16)

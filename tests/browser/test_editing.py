@@ -36,6 +36,35 @@ def test_edit_add_reload_and_go_back(lab):
     assert lab.curves() == opening
 
 
+def test_an_invalid_form_outlives_back_and_a_reload(lab):
+    def typed():
+        return [lab.field(name).input_value() for name in ("p", "alpha", "horizon")]
+
+    lab.open(SMALL)
+    for name, text, state in [
+        ("p", "0.7", "done"),
+        ("horizon", "5k", "error"),
+        ("alpha", "1", "error"),
+    ]:
+        lab.field(name).fill(text)
+        lab.wait(state)
+    lab.page.reload()
+    lab.wait("error")
+    assert typed() == ["0.7", "1", "5k"]
+    lab.page.go_back()
+    expect(lab.field("horizon")).to_have_value("500")
+    assert typed() == ["0.7", "2", "500"]
+    lab.page.go_forward()
+    expect(lab.field("horizon")).to_have_value("5k")
+    lab.field("horizon").fill("300")
+    lab.wait()
+    lab.page.go_back()  # the mended form took the invalid one's place
+    expect(lab.field("horizon")).to_have_value("500")
+    lab.click("Clear", state="error")
+    lab.click("+ Add arm")
+    assert "arms=0.3&" in lab.page.url
+
+
 def test_bad_input_is_marked_in_place_and_kept(lab):
     lab.open(SMALL)
     for name, text, message in [

@@ -34,7 +34,9 @@ def test_each_format_holds_the_library_s_numbers_and_literal_names(lab, tmp_path
         assert [float(row["Mean regret"]) for row in rows if row["series"] == name] == list(
             result.regret
         )
-    assert lab.export("LaTeX").decode() == results.table.latex()
+    latex = lab.export("LaTeX").decode()
+    assert latex.endswith(results.table.latex())
+    assert r"50\% \& \$5\_a, which is UCB" in latex.splitlines()[1]
     assert lab.export("Markdown").decode() == results.table.markdown()
     caption = lab.export("Caption").decode()
     assert all(

@@ -4,6 +4,7 @@ import collections
 import math
 from typing import ClassVar
 
+import numba
 import numpy as np
 import pytest
 from helpers import LEVEL, MIXED, POLICIES, TEN_ARMS, Z, play_games, same_law
@@ -14,7 +15,7 @@ from scipy import stats
 import bandit_core as bc
 from bandit_core.divergences import BERNOULLI, EXPONENTIAL, GAUSSIAN, POISSON
 from bandit_core.engine import player as player_module
-from bandit_core.engine import streams
+from bandit_core.engine import rewards, streams
 from bandit_core.engine.lanes import play_side_by_side
 from bandit_core.engine.leader import follow_the_leader
 from bandit_core.policies.base import Game, tally_of
@@ -227,6 +228,21 @@ def test_where_a_loop_pauses_changes_nothing(policy, arms, monkeypatch):
 def test_lanes_hand_over_to_skipping_in_a_long_easy_game():
     games = play_games([0.9, 0.2], bc.UCB(), 10**7, 64, 1, [play_side_by_side])
     assert 100 < games.t.max() < 10**5
+
+
+@pytest.mark.parametrize(
+    ("p", "start", "gain", "loss", "limit"),
+    [(0.5, 3.2, 0.5, 0.5, 300), (0.2, 70, 0.7, 0.3, 900), (0.01, 99, 0.5, 0.5, 900)],
+)
+def test_a_streak_ends_at_the_flip_that_empties_its_surplus(p, start, gain, loss, limit):
+    rng, flips = np.random.default_rng(1), numba.njit(rewards._flips)
+    state = streams.new_streams(rng)
+    fast = np.array([flips(p, start + 1e-6, gain, loss, limit, state, rng) for _ in range(20_000)])
+    heads = (rng.random((10_000, limit)) < p).cumsum(axis=1)
+    surplus = start + 1e-6 + heads * gain - (np.arange(1, limit + 1) - heads) * loss
+    pulls = 1 + np.logical_and.accumulate(surplus[:, :-1] >= 0, axis=1).sum(axis=1)
+    assert same_law(fast[:, 0], pulls)
+    assert same_law(fast[:, 1], heads[np.arange(len(pulls)), pulls - 1])
 
 
 def test_streams_are_numpys_sfc64():

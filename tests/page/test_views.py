@@ -184,3 +184,26 @@ def test_notebook_figures_draw_the_given_results():
     assert list(components.figure(points).data[0].y) == [point[0].regret[-1] for point in points]
     with pytest.raises(ValueError, match="must be one of linear, log"):
         components.figure(results, x="loog")
+    with pytest.raises(ValueError, match="all that simulate or sweep returned"):
+        components.figure(results[0])
+
+
+def test_save_writes_by_the_path_s_ending(tmp_path):
+    results = bc.simulate([0.5, 0.4], [bc.UCB()], 200, 20)
+    components.save(results, tmp_path / "a.svg", "draws", size="column")
+    assert 'width="244.8pt"' in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    with pytest.raises(ValueError, match=r"must end in one of \.svg"):
+        components.save(results, tmp_path / "a.jpg")
+
+
+@pytest.mark.parametrize(
+    ("grid", "values"),
+    [
+        ("from=0&to=2", [n / 10 for n in range(21)]),
+        ("from=0&to=1&points=4", [0, 0.333, 0.667, 1]),
+        ("from=0.01&to=1&points=5", [0.01, 0.032, 0.1, 0.32, 1]),
+        ("from=1&to=1", [1]),
+    ],
+)
+def test_a_sweep_s_grid_is_round(grid, values):
+    assert panel(f"policies=Greedy(),UCB()&runs=2&horizon=9&tab=sweep&{grid}")[1].grid == values
