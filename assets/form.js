@@ -142,12 +142,12 @@ function annotate() {
   const { summary } = form;
   const faults = [...form.faults, ...(form.notice ? [form.notice] : [])];
   const policies = own(topList("policies"), "[data-row]");
-  summary?.policies.forEach(({ label, message }, position) => {
+  summary?.policies.forEach(({ label, field, message }, position) => {
     const row = policies[position];
     if (message)
       faults.push(
         row
-          ? { at: row.id, message }
+          ? { at: row.id, field, message }
           : { at: topList("policies").id, message: `${label}: ${message}` },
       );
   });

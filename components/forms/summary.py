@@ -26,6 +26,7 @@ def summarise(study: Study) -> dict[str, Any]:
             "colour": style_of(position).colour,
             "aside": policy.name or "",
             "label": label,
+            "field": getattr(simulation.error, "field", None),
             "message": message_of(simulation.error)
             if simulation.error and problem
             else program_of(type(policy)).notice,
