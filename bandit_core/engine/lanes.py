@@ -25,6 +25,10 @@ DRAWS, SUM, SQUARES, MEAN, VARIANCE, UNCERTAINTY, LOG_DRAWS, ODDS, INDEX, ARM_RO
 # `lanes` holds the same of the arm that each lane pulls, and then these.
 BEST, TIES, CHOICE, LAST_CHOICE, SWITCHES, REWARD, LANE_ROW = _FIELDS[8:]
 
+# Among so few arms, it is faster to fetch and store each lane's arm within the passes over all the
+# rows than to look up one row for each lane.
+_FEW_ARMS = 8
+
 
 class Tile(NamedTuple):
     """The runs being played."""
@@ -93,12 +97,14 @@ def _clear(tile: Tile, source: Source, first: int, width: int) -> None:
 def _find_best(rule: Any, tile: Tile, setup: Setup, game: Game, width: int) -> None:
     """Each lane's indexes, the largest of them, and how many arms reach it."""
     lanes, first_pulls, broken = tile.lanes, setup.first_pulls, False
+    few = len(tile.arms) <= _FEW_ARMS
     for lane in range(width):
         lanes[BEST + lane], lanes[TIES + lane] = -math.inf, 0.0
     for a in range(len(tile.arms)):
         row, sigma = tile.arms[a], setup.sigma[a]
         for lane in range(width):
-            _keep_pull(row, lanes, a, lane)
+            if few:
+                _keep_pull(row, lanes, lane, lanes[CHOICE + lane] == a)
             draws = row[DRAWS + lane]
             arm = Tally(
                 draws,
@@ -142,7 +148,7 @@ def _put(row: Floats, position: int, condition: bool, value: float) -> None:
 @inlined
 def _choose(tile: Tile, source: Source, width: int) -> None:
     """Draw a rank among the tied arms, and fetch the arm that has it."""
-    lanes = tile.lanes
+    lanes, few = tile.lanes, len(tile.arms) <= _FEW_ARMS
     for lane in range(width):
         lanes[TIES + lane] = np.floor(next_uniform(source.streams, lane) * lanes[TIES + lane])
         lanes[REWARD + lane] = next_uniform(source.streams, lane)
@@ -153,9 +159,17 @@ def _choose(tile: Tile, source: Source, width: int) -> None:
             chosen = tied & (rank == 0)
             lanes[TIES + lane] = rank - 1 if tied else rank
             _put(lanes, CHOICE + lane, chosen, float(a))
-            _put(lanes, DRAWS + lane, chosen, row[DRAWS + lane])
-            _put(lanes, SUM + lane, chosen, row[SUM + lane])
-            _put(lanes, ODDS + lane, chosen, row[ODDS + lane])
+            if few:
+                _fetch(row, lanes, lane, chosen)
+    for lane in range(0 if few else width):
+        _fetch(tile.arms[np.uint32(lanes[CHOICE + lane])], lanes, lane, True)
+
+
+@inlined
+def _fetch(row: Floats, lanes: Floats, lane: int, chosen: bool) -> None:
+    _put(lanes, DRAWS + lane, chosen, row[DRAWS + lane])
+    _put(lanes, SUM + lane, chosen, row[SUM + lane])
+    _put(lanes, ODDS + lane, chosen, row[ODDS + lane])
 
 
 @inlined
@@ -175,6 +189,8 @@ def _pull(tile: Tile, source: Source, setup: Setup, first: int, width: int) -> N
         lanes[UNCERTAINTY + lane] = 1 / np.sqrt(draws)
         lanes[SWITCHES + lane] += lanes[CHOICE + lane] != lanes[LAST_CHOICE + lane]
         lanes[LAST_CHOICE + lane] = lanes[CHOICE + lane]
+    if len(tile.arms) > _FEW_ARMS:
+        _keep_pulls(tile, width)
     for lane in range(width if setup.reads_log_draws else 0):
         tile.arms[np.uint32(lanes[CHOICE + lane]), LOG_DRAWS + lane] = math.log(lanes[DRAWS + lane])
     for lane in range(width if setup.reads_variance else 0):
@@ -187,9 +203,8 @@ def _pull(tile: Tile, source: Source, setup: Setup, first: int, width: int) -> N
 
 
 @inlined
-def _keep_pull(row: Floats, lanes: Floats, a: int, lane: int) -> None:
-    """Store the last pull in its arm's row. It waits for the next pass over the rows."""
-    chosen = lanes[CHOICE + lane] == a
+def _keep_pull(row: Floats, lanes: Floats, lane: int, chosen: bool) -> None:
+    """Store the last pull in its arm's row."""
     _put(row, DRAWS + lane, chosen, lanes[DRAWS + lane])
     _put(row, SUM + lane, chosen, lanes[SUM + lane])
     _put(row, MEAN + lane, chosen, lanes[MEAN + lane])
@@ -197,10 +212,15 @@ def _keep_pull(row: Floats, lanes: Floats, a: int, lane: int) -> None:
 
 
 @inlined
+def _keep_pulls(tile: Tile, width: int) -> None:
+    for lane in range(width):
+        _keep_pull(tile.arms[np.uint32(tile.lanes[CHOICE + lane])], tile.lanes, lane, True)
+
+
+@inlined
 def _record(tile: Tile, games: Games, first: int, width: int) -> None:
+    _keep_pulls(tile, width)
     for a in range(len(tile.arms)):
-        for lane in range(width):
-            _keep_pull(tile.arms[a], tile.lanes, a, lane)
         for lane in range(width):
             games.draws[first + lane, a] = tile.arms[a, DRAWS + lane]
     for lane in range(width):
@@ -219,8 +239,8 @@ def _is_calm(tile: Tile, games: Games, setup: Setup, first: int, width: int) -> 
         return False
     # Measured nanoseconds. Early in a game each switch comes with many short streaks.
     n_arms = len(tile.arms)
-    skipping = switches * (160 + 2 * n_arms + 5e6 / games.times[mark]) + 0.5 * steps * width
-    return bool(skipping < (1.6 + 0.45 * n_arms) * steps * (width + 12))
+    skipping = switches * (280 + 8 * n_arms + 5e6 / games.times[mark]) + 0.5 * steps * width
+    return bool(skipping < (1.1 + 0.38 * n_arms) * steps * (width + 12))
 
 
 @inlined

@@ -15,6 +15,7 @@ from .curves import time_axis
 from .subject import Entrant, Subject
 
 _MOST_BARS = 64
+_MOST_DOTS = 1000  # more would hide one another, and be slow to draw
 _MOST_LINES = 10
 _MOST_UNSORTED = 24
 
@@ -40,13 +41,17 @@ def counts_chart(
     log: bool,
     extras: Sequence[Series] = (),
 ) -> Chart:
-    """Grouped bars while they are wide enough to read, and dots beyond."""
+    """Grouped bars while they are wide enough to read, then dots, then lines."""
     n_arms, width, series = len(x.labels), 0.8 / len(counts), []
     for position, (label, style, result) in enumerate(subject.entrants):
         places = np.arange(1, n_arms + 1) + (position + 0.5) * width - 0.4
         points = Points(places, counts[position])
         if n_arms * len(counts) <= _MOST_BARS:
             series.append(Series("bars", label, points, style, width=width, runs=result.runs))
+        elif n_arms * len(counts) > _MOST_DOTS:
+            series.append(
+                Series("line", label, points, style._replace(weight=0.6), runs=result.runs)
+            )
         else:
             small = style._replace(weight=0.8 if n_arms <= 30 else 0.6 if n_arms <= 200 else 0.4)
             series.append(Series("markers", label, points, small, runs=result.runs))
