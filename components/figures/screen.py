@@ -229,7 +229,7 @@ def _axis(axis: Axis, room: float, across: bool, most: int = 20) -> dict[str, An
     if axis.labels:
         places, labels = axis.ticks(int(room / 30) if across else most)
         if across:
-            letters = room / len(places) / _LETTER - 1.5  # less a gap
+            letters = room / len(places) / _LETTER
             tilted = (
                 letters < 9 and max(len(part) for x in labels for part in x.split("\n")) > letters
             )
@@ -243,5 +243,6 @@ def _axis(axis: Axis, room: float, across: bool, most: int = 20) -> dict[str, An
 
 
 def _tick(label: str, letters: float, one_line: bool) -> str:
-    parts = label.split("\n")[: 1 if one_line else 2]
-    return "<br>".join(literal(shorten(part, max(5, int(letters)))) for part in parts)
+    name, *rest = label.split("\n")[: 1 if one_line else 2]
+    name = shorten(name, max(6, int(letters - 1.5)))  # which leaves a gap before the next
+    return "<br>".join(map(literal, [name, *rest]))

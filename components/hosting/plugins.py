@@ -39,6 +39,8 @@ def load_plugin(path: Path) -> None:
         place = f"{part} at line {lines[-1]}" if lines else part
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
         raise InputError(f"The plugin {path} failed{place}: {kind}{error}") from error
+    finally:
+        del sys.modules[spec.name]  # so Dask sends its workers the classes, not just their names
     print(f"Loaded {', '.join(cls.__name__ for cls in classes)} from {path}", file=sys.stderr)
 
 

@@ -8,6 +8,7 @@ import pytest
 from polling import settle
 
 import bandit_core as bc
+from components.hosting.plugins import load_plugin
 from components.hosting.server import create_server
 from components.hosting.settings import Settings
 
@@ -49,3 +50,17 @@ def test_the_server_sends_heavy_jobs_to_the_cluster(cluster):
     server.extensions["scheduler"].stop()
     assert reply["figure"]["data"][0]["y"] == list(expected.regret)
     assert chunks_done(client) > 0
+
+
+def test_a_plugin_s_classes_reach_workers_that_lack_its_file(cluster, tmp_path):
+    (tmp_path / "far.py").write_text(
+        "import bandit_core as bc\n"
+        "class Far(bc.IndexPolicy):\n"
+        "    weight: float = 2\n"
+        "    def index(self, arm, game):\n"
+        "        return arm.mean + self.weight * arm.uncertainty\n"
+    )
+    load_plugin(tmp_path / "far.py")
+    arguments = (ARMS, [bc.Policy.registry.pop("Far")()], 300, 100, 1)
+    (sent,) = bc.simulate(*arguments, executor=cluster[1].get_executor(pure=False))
+    assert np.array_equal(sent.final_regret, bc.simulate(*arguments)[0].final_regret)
