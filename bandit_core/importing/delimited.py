@@ -12,7 +12,7 @@ from .. import limits
 from ..errors import InputError
 from . import cells, vocabulary
 from .column import Column
-from .header import find_start
+from .header import find_start, lacks_corner
 from .remarks import Remarks
 from .table import Table, distinct
 
@@ -73,6 +73,9 @@ def read_table(text: str, separator: str, remarks: Remarks) -> Table:
     if "`" in text:
         text = re.sub(r"(?m)^```\w*$", "", text)
     head, ends = _head(text, separator)
+    # Among commas, one cell too many is more likely a decimal comma.
+    if separator in " \t" and head and lacks_corner(head, quoted=text.startswith('"')):
+        head[0].insert(0, "")
     start = find_start(head, spaced=separator == " ")
     width = max(map(len, head[start.data if start.header is None else start.header :]))
     if width > MAX_COLUMNS:

@@ -162,6 +162,10 @@ def _find_bare_grid(plan: Plan) -> bool:
     """With no word to go by, only shapes that have one usual meaning are read."""
     table = plan.table
     height, width = len(table.rows), len(table.columns)
+    first = [column.texts([0])[0] for column in table.columns]
+    if width > 1 and height == 2 and first[0] == str(width) and not any(first[1:]):
+        plan.remarks.skip(table.rows[:1], "the number of arms", table.noun, warn=False)
+        table, height = table.without([0]), 1
     if width > 1 and height == 1:
         plan.table = table = table.transposed(None)
         height, width = width, 1
@@ -176,7 +180,6 @@ def _find_bare_grid(plan: Plan) -> bool:
         plan.layout, plan.roles = "rates", {"reward": column}
         return True
 
-    first = [column.texts([0])[0] for column in table.columns]
     if width > 2 and first in ([str(start + n) for n in range(width)] for start in (0, 1)):
         rest = shape.first_row_as_header(table)
         if all(column.is_binary for column in rest.columns):

@@ -86,6 +86,18 @@ def find_start(rows: list[list[str]], spaced: bool) -> Start:
     return Start(header, first, [n for n in range(header) if shapes[n].numbers])
 
 
+def lacks_corner(rows: list[list[str]], quoted: bool) -> bool:
+    """Whether the header has no cell above the names of the rows, as R and pandas print it."""
+    header, *body = rows
+    body = [row for row in body if row]
+    if not body or any(len(row) != len(header) + 1 or not row[-1] for row in body):
+        return False
+    if not header or any(not name or name[0].isdigit() for name in header):
+        return False
+    names = [row[0] for row in body]
+    return quoted or names in ([str(start + n) for n in range(len(body))] for start in (0, 1))
+
+
 def _holds_figures(row: list[str], shape: _Shape) -> bool:
     return bool(shape.numbers) or not shape.words or any(map(_SLIP.fullmatch, row))
 

@@ -8,6 +8,7 @@ import numpy as np
 from .. import limits
 from ..arms.base import Arm
 from ..arms.bounded import Bernoulli, Finite
+from ..arms.unbounded import Gaussian
 from ..arrays import Floats
 from ..errors import InputError
 from ..notation import spell_list
@@ -26,6 +27,7 @@ class Sample(NamedTuple):
     values: Floats
     probs: Floats
     size: int | None
+    sd: float = 0  # above 0, the arm is Gaussian around its one value
 
 
 def coin(name: str, p: float, size: int | None) -> Sample:
@@ -71,6 +73,8 @@ def make_arms(samples: list[Sample], remarks: Remarks) -> list[Arm]:
 def _arm(sample: Sample, most: int) -> Arm:
     name = sample.name[: limits.NAME_LENGTH] or None
     values, probs = sample.values, sample.probs
+    if sample.sd:
+        return Gaussian(float(values[0]), sample.sd, name=name)
     if len(values) <= 2 and set(values) <= {0, 1}:
         return Bernoulli(float(probs @ values), name=name)
     if len(values) > most:

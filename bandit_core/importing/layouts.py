@@ -14,18 +14,32 @@ from .grids import ROUNDING, matrix
 from .laws import Sample, coin, empirical
 from .naming import group_rows, too_many_arms
 from .plan import Plan
+from .spread import deviations
 
 
 def read_rates(plan: Plan) -> list[Sample]:
+    if plan.spread:
+        return _read_gaussians(plan, plan.spread)
     table, column = plan.table, plan.roles["reward"]
     rates = table.numbers(column, plan.remarks)
     if len(table.columns) == 1 and len(rates) > 2 and rates[0] == len(rates) - 1:
         plan.remarks.skip(table.rows[:1], "the number of arms", table.noun, warn=False)
         plan.table = table = table.without([0])
         rates, column = rates[1:], table.columns[0]
+    elif len(table.columns) == 1 and not table.has_header and column.texts([0]) == ["0"]:
+        plan.remarks.note("The first 0 was taken as a mean: remove that arm if it is a header.")
     rates = _as_fractions(plan, column, rates)
     if (wrong := (rates < 0) | (rates > 1)).any():
+        others = [c.name for c in table.columns if c is not column]
+        if others and "arm" not in plan.roles and column.meaning in ("reward", "successes"):
+            raise InputError(
+                f"No column was recognised as the arms of the rewards in {quote(column.name)}. "
+                f"Choose the arm column, if it is {listing(others, 'or')}.",
+                "arm",
+            )
         cause = "is not a rate from 0 to 1. A percentage needs a % in its cell or its header"
+        if column.meaning == "mean":
+            cause += ", and a Gaussian arm needs a column of standard deviations named 'sd'"
         raise table.fault(column, wrong, cause)
     if trials := plan.roles.get("trials"):
         weights = _counts(plan, trials)
@@ -34,6 +48,22 @@ def read_rates(plan: Plan) -> list[Sample]:
     if any(sample.size != 1 for sample in pooled):
         plan.remarks.note("An arm with several rates got their plain average.")
     return [sample._replace(size=None) for sample in pooled]
+
+
+def _read_gaussians(plan: Plan, spread: Column) -> list[Sample]:
+    column, trials = plan.roles["reward"], plan.roles.get("trials")
+    needed = [
+        (column, plan.table.numbers(column, plan.remarks)),
+        (spread, deviations(plan, spread)),
+    ]
+    if trials:
+        needed.append((trials, _counts(plan, trials)))
+    arms, (means, sds, *sizes) = _complete_rows(plan, *needed)
+    found: list[Sample | str] = list(arms.texts)
+    for row, code in enumerate(arms.codes):
+        size = round(sizes[0][row]) if sizes else None
+        found[code] = Sample(arms.texts[code], means[[row]], np.ones(1), size, float(sds[row]))
+    return _with_data(plan, found)
 
 
 def _as_fractions(plan: Plan, column: Column, rates: Floats) -> Floats:

@@ -23,6 +23,9 @@ def find_arm_column(plan: Plan) -> Column | None:
         sum(c.is_numeric for c in table.columns) < 2
     ):
         numbered = []  # "Control, Treatment" are two arms; a lone column of numbers is their means
+    has_rewards = any(c.meaning in ("reward", "successes") for c in table.columns)
+    if has_rewards and all(_rank(c) < 0 for c in texts + numbered):
+        numbered += [c for c in free if c not in numbered and _numbers_things(c)]
     ranks = {c: _rank(c) for c in texts + numbered}
     if not ranks:
         return None
@@ -32,7 +35,27 @@ def find_arm_column(plan: Plan) -> Column | None:
     ):
         names = listing((column.name for column in best), "or")
         raise AmbiguousError(f"The arms could be named by {names}: choose the arm column.", "arm")
+    if ranks[best[0]] == -1 and best[0].repeats:
+        plan.remarks.note(f"Took {quote(best[0].name)} as the arms.")
     return best[0]
+
+
+def find_lone_text(plan: Plan) -> Column | None:
+    """With nothing else to name the arms, "Subject" or "Player" does, though it may be a person."""
+    texts = [c for c in plan.table.columns if c.sample and not c.is_numeric]
+    if len(plan.table.rows) > limits.ARMS:
+        return None
+    texts = [c for c in texts if not c.is_dates and c not in plan.roles.values()]
+    if len(texts) != 1:
+        return None
+    plan.remarks.note(f"Took {quote(texts[0].name)} as the arms.", warn=texts[0].repeats)
+    return texts[0]
+
+
+def _numbers_things(column: Column) -> bool:
+    """Whether it holds ids that come back, as "movieId" does, and not those of people or rows."""
+    is_id = column.is_numeric and column.meaning == "id"
+    return is_id and not _is_serial(column) and column.repeats
 
 
 def _is_serial(column: Column) -> bool:

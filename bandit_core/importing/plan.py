@@ -40,6 +40,7 @@ class Plan:
     roles: dict[str, Column] = field(default_factory=dict)
     measures: list[Column] = field(default_factory=list)  # columns of numbers that could be data
     failures: Column | None = None  # stands in for trials
+    spread: Column | None = None  # the standard deviations or variances of Gaussian arms
     columns: list[str] = field(default_factory=list)  # the names that the user can choose from
     sideways: bool = False  # whether those are names of rows
 

@@ -52,6 +52,9 @@ def interpret(
         assert plan.layout is not None
         samples = READERS[plan.layout](plan)
         arms = make_arms(samples, plan.remarks)
+        is_one_record = sheet.table.has_header and len(sheet.table.rows) == 1
+        if len(arms) == 1 and not (is_one_record or asked or layout):
+            plan.remarks.note("Only one arm was found: if there are more, choose the layout.")
     except InputError as error:
         failure = (
             error if isinstance(error, ReadingError) else ReadingError(str(error), error.field)

@@ -11,9 +11,11 @@ from ..errors import InputError, quote
 from . import cells, grids, shape, vocabulary
 from .column import Column
 from .errors import AmbiguousError, listing
-from .naming import find_arm_column
+from .naming import find_arm_column, find_lone_text
 from .plan import LAYOUTS, ROLES, Plan
 from .remarks import Remarks
+from .spread import find_spread
+from .table import Table
 
 _RATES = ("rate", "mean", "probability")
 
@@ -39,8 +41,12 @@ def recognise(plan: Plan, asked: dict[str, str]) -> None:
         return
     if plan.layout in ("columns", "rows"):
         return
+    if "arm" not in plan.roles and (arm := find_lone_text(plan)):
+        plan.roles["arm"] = arm
     plan.layout = plan.layout or _layout(plan)
     _fill_roles(plan)
+    if plan.layout == "rates":
+        plan.spread = find_spread(plan, plan.roles["reward"])
     _note_alternatives(plan, asked)
 
 
@@ -75,7 +81,9 @@ def _measures(plan: Plan) -> list[Column]:
         raise InputError("This table has no column of numbers to take rewards from.", "reward")
     if len(plan.table.columns) == 1:
         return numeric
-    measures = [c for c in numeric if c in chosen or not _is_context(plan, c)]
+    means = [c for c in numeric if c.meaning == "mean"]
+    spread = find_spread(plan, means[0]) if len(means) == 1 else None
+    measures = [c for c in numeric if c in chosen or not (c is spread or _is_context(plan, c))]
     measures = measures or [c for c in numeric if c.meaning not in ("id", "time")]
     if not measures:
         names = listing(column.name for column in numeric)
@@ -85,7 +93,7 @@ def _measures(plan: Plan) -> list[Column]:
 
 def _is_context(plan: Plan, column: Column) -> bool:
     words = vocabulary.words(column.name)
-    if column.meaning in ("id", "time"):
+    if column.meaning in ("id", "time") or _is_index(plan.table, column):
         return True
     if words == ("no",):  # a row's number, unless it faces "yes"
         return not plan.table.find("yes")
@@ -98,10 +106,20 @@ def _is_context(plan: Plan, column: Column) -> bool:
     return column.meaning is None and column.is_counter
 
 
+def _is_index(table: Table, column: Column) -> bool:
+    """pandas and R number the rows under an empty header, in any order once they are sorted."""
+    is_nameless = column.name == "Column 1" and table.has_header and "Column 2" not in table.names
+    return is_nameless and column.is_whole and len(set(column.sample)) == len(column.sample)
+
+
 def _layout(plan: Plan) -> str:
     roles, arm = plan.roles, plan.roles.get("arm")
     if "successes" in roles:
         return "counts"
+    means = [roles["reward"]] if "reward" in roles else plan.meaning("mean")
+    if len(means) == 1 and find_spread(plan, means[0]) and not plan.meaning("successes"):
+        roles["reward"] = means[0]
+        return "rates"
     if "reward" not in roles:
         if _find_frequencies(plan):
             return "frequencies"
@@ -246,10 +264,15 @@ def _only(candidates: list[Column], role: str) -> Column:
 
 
 def _note_alternatives(plan: Plan, asked: dict[str, str]) -> None:
-    used = [*plan.roles.values(), plan.failures]
+    used = [*plan.roles.values(), plan.failures, plan.spread]
     unused = [column for column in plan.table.columns if column not in used]
     if unused and not asked:
         plan.remarks.note(f"Not used: {listing(column.name for column in unused)}.", warn=False)
+    if "reward" in plan.roles:
+        for column in unused:
+            is_spread = vocabulary.is_spread_of(column.name, plan.roles["reward"].name)
+            if vocabulary.says_law(column.name) or (is_spread and not plan.spread):
+                plan.remarks.note(f"{quote(column.name)} was ignored in choosing the arms' laws.")
     if not {"reward", "successes"} & set(asked):
         for column in unused:  # or another column would take its place unnoticed
             if column.meaning in ("reward", "successes") and not column.is_numeric:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .. import limits
 from ..errors import InputError
 from .delimited import find_separator, read_table, without_alignment
+from .lists import as_table
 from .remarks import Remarks
 from .table import Table
 from .workbook import workbook_text
@@ -32,6 +33,7 @@ def load_sheet(content: bytes | str) -> Sheet:
         text = _tidy(content if isinstance(content, str) else _decode(content))
         if re.match(r'\s*(<[!?]|<html|<svg|(\[\s*)?\{\s*["}]|%PDF|\{\\rtf)', text, re.IGNORECASE):
             raise InputError(_NOT_A_TABLE)
+        text = as_table(text)
         separator = find_separator(text)
     if separator == " ":
         text, separator = without_alignment(text)

@@ -14,7 +14,7 @@ _MEANINGS = {
         "lift uplift improvement change diff difference sd std stdev stddev stderr se deviation "
         "variance ci confidence significance pvalue lower upper propensity cost spend spent cpc "
         "cpm cpa roas budget bid age position rank share seed regret cumulative "
-        "kosten cout depenses"
+        "sigma σ kosten cout depenses"
     ),
     "rate": _set("% pct percent percentage rate rates ratio ctr cvr cr taux quote tasa taxa tasso"),
     "mean": _set("mean means average avg per mu μ theta moyenne mittelwert media"),
@@ -37,6 +37,7 @@ _MEANINGS = {
         "trials n visitors visits users sessions impressions impr views pageviews shown sent "
         "delivered recipients exposures exposed participants sample samples pulls plays draws "
         "attempts tries reach traffic observations patients count frequency freq weight "
+        "deliveries games matches played "
         "essais visiteurs visites affichages envois tirages effectif besucher besuche versuche "
         "impressionen aufrufe nutzer anzahl visitas visitantes impresiones usuarios intentos "
         "impressoes visitatori показы посетители визиты"
@@ -57,12 +58,14 @@ _ARMS = _set(
 )
 _MAYBE_ARMS = _set(
     "name label campaign ad banner creative offer page item option design layout headline title "
-    "subject cohort test experiment product article price discount dose nom campagne kampagne"
+    "subject cohort test experiment product article price discount dose choice model strategy "
+    "nom campagne kampagne"
 )
 _TRAITS = _set(
     "status state type currency country region city device browser os platform gender sex age "
     "segment feature note notes comment comments remark remarks description url winner"
 )
+_SPREADS = _set("sd std stdev stddev deviation sigma σ variance var")
 _TOTAL = re.compile(
     r"(grand |sub-?)?(totals?|totale|totaux|sum|summe|somme|gesamt|gesamtergebnis|overall|итого)"
     r"( général| general| ?[:(–-].*)?|.* total",
@@ -83,15 +86,19 @@ def meaning(name: str) -> str | None:
     found = words(name)
     if not found:
         return None
-    if found == ("no",):
+    if found in (("no",), ("false",)):
         return "failures"
+    if found == ("true",):
+        return "successes"
+    if found[:-1] == ("no",) and found[-1] in _MEANINGS["successes"] and "." not in name:
+        return "failures"  # "no click", unlike "No. clicks" and "No of clicks"
     if found[-1] in ("id", "uuid", "index") or set(found) <= _PEOPLE | _SERIALS | {"0"}:
         return "id"
     if set(found) <= _TIMES | _SERIALS | {"of", "time"} and found != ("time",):
         return "time"
     if found[-1] in ("date", "timestamp", "at", "hour"):
         return "time"
-    if found == ("p", "value"):
+    if found in (("p", "value"), ("var",)):
         return "detail"
     if found in (("total",), ("size",)):
         return "trials"
@@ -105,6 +112,20 @@ def says_percent(name: str) -> bool:
 
 def says_frequency(name: str) -> bool:
     return bool({"count", "frequency", "freq", "weight"} & set(words(name)))
+
+
+def says_variance(name: str) -> bool:
+    return bool({"variance", "var"} & set(words(name)))
+
+
+def says_law(name: str) -> bool:
+    return words(name) in (("distribution",), ("dist",), ("law",), ("loi",))
+
+
+def is_spread_of(name: str, means: str) -> bool:
+    """Whether it is the spread of that column: "sd" or "reward_std", but not "Std. Error"."""
+    found = set(words(name))
+    return bool(found & _SPREADS) and found <= _SPREADS | {"standard", "st", "dev", *words(means)}
 
 
 def arm_rank(name: str) -> int:
