@@ -70,7 +70,7 @@ function toast(text, isFault = false) {
 }
 
 /** POST to one of the server's own routes. A refusal becomes an Error with its message. */
-async function post(route, body, tries = 20) {
+async function post(route, body, tries = 200) {
   const url = new URL(route, location.origin + location.pathname);
   const response = await fetch(url, { method: "POST", body }).catch(() => {
     throw new Error("The server cannot be reached.");
@@ -79,7 +79,7 @@ async function post(route, body, tries = 20) {
   const isOurs = response.headers.get("Content-Type")?.startsWith("text/plain");
   if (isOurs && response.status === 503 && tries) {
     // such as when a whole class exports at once
-    toast(`${await response.text()} Waiting for a turn…`);
+    toast(`${await response.text()} Please wait…`);
     await new Promise((resume) => setTimeout(resume, 1000 + 1400 * Math.random()));
     return post(route, body, tries - 1);
   }

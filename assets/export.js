@@ -10,10 +10,11 @@ function zoom() {
 }
 
 function order(kind) {
+  const finished = byId("status").dataset.state === "done";
   if (session.invalid || !session.address) throw new Error("Mend the marked field first.");
   return post(
     "export",
-    JSON.stringify({ browser: lab.browser, kind, link: currentAddress(), ...zoom() }),
+    JSON.stringify({ browser: lab.browser, kind, finished, link: currentAddress(), ...zoom() }),
   );
 }
 

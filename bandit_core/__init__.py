@@ -29,4 +29,5 @@ from .policies.ucb import MOSS, UCB, UCBV, SuccessiveElimination, UCBTuned
 from .policies.weighted import Exp3, GradientBandit, Softmax
 from .results import Result
 from .simulating import Results, play, simulate
+from .staged import against_best_lever
 from .sweep import Sweep, sweep

@@ -67,3 +67,11 @@ def scale_for(arms: tuple[Arm, ...], policy: Policy) -> Scale:
             "or all Gaussian, all Poisson or all Exponential."
         )
     return Scale(family=family)
+
+
+def can_play(arms: tuple[Arm, ...], policy: Policy) -> bool:
+    try:
+        scale_for(arms, policy)
+    except InputError:
+        return False
+    return True

@@ -88,12 +88,7 @@ def run_experiments(
     progress: bool | None = None,
 ) -> list[Results]:
     """What the experiments have in common is simulated once."""
-    try:
-        workers = int(
-            Number(1, 1024, whole=True).check(all_cores() if workers is None else workers)
-        )
-    except InputError as error:
-        raise InputError(f"workers {error}", "workers") from None
+    workers = _count("workers", all_cores() if workers is None else workers, 1024)
     problems: dict[Any, Single[Problem]] = {}
     simulations: dict[Any, Simulation] = {}
     plans = []
@@ -113,27 +108,45 @@ def run_experiments(
     ]
 
 
+def _count(name: str, value: int, most: int) -> int:
+    try:
+        return int(Number(1, most, whole=True).check(value))
+    except InputError as error:
+        raise InputError(f"{name} {error}", name) from None
+
+
 def _named_result(simulation: Simulation, policy: Policy) -> Result:
     result = simulation.result()
     assert result is not None
     return dataclasses.replace(result, policy=policy)
 
 
-def play(arms: Arms, policy: Policy, horizon: float, seed: int | Rng | None = None) -> Played:
-    """One game, pull by pull: `rewards, draws = play(...)`."""
+def play(
+    arms: Arms,
+    policy: Policy,
+    horizon: float,
+    seed: int | Rng | None = None,
+    *,
+    pulls: int | None = None,
+) -> Played:
+    """One game, pull by pull: `rewards, draws = play(...)`. `pulls` stops it early."""
     is_rng = isinstance(seed, np.random.Generator)
     experiment = new_experiment(arms, [policy], horizon, 1, None if is_rng else seed)
-    if experiment.horizon > limits.PLAY_HORIZON:
+    length = min(
+        experiment.horizon,
+        _count("pulls", experiment.horizon if pulls is None else pulls, limits.HORIZON),
+    )
+    if length > limits.PLAY_HORIZON:
         raise InputError(
             f"horizon must be at most {limits.PLAY_HORIZON:,} for play, which returns every pull, "
-            f"not {experiment.horizon:,}. simulate goes further.",
+            f"not {length:,}. simulate goes further.",
             "horizon",
         )
 
     def work() -> Work[tuple[Problem, Trace]]:
         problem = yield from prepare(experiment.arms)
         rng = np.random.default_rng(seed)
-        return (yield from trace_game(problem, policy, experiment.horizon, rng))
+        return (yield from trace_game(problem, policy, experiment.horizon, rng, length))
 
     task = Single(work())
     run([task])

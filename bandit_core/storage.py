@@ -56,7 +56,8 @@ def to_keys(experiment: Experiment) -> Keys:
 
 def write_link(keys: Mapping[str, str]) -> str:
     """What follows the # of the page's address."""
-    return "&".join(f"{key}={url_quote(text, safe='(),=[]:/')}" for key, text in keys.items())
+    escaped = {key: url_quote(text, "(),=[]:/", errors="replace") for key, text in keys.items()}
+    return "&".join(f"{key}={text}" for key, text in escaped.items())
 
 
 def read_link(link: str) -> Keys:

@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import itertools
 import math
 import re
 import unicodedata
@@ -104,7 +105,7 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> str:
         return "" if math.isnan(value) else value
 
     text = io.StringIO()
-    csv.writer(text).writerows([cell(value) for value in row] for row in [header, *rows])
+    csv.writer(text).writerows(map(cell, row) for row in itertools.chain([header], rows))
     return text.getvalue()
 
 
@@ -124,7 +125,7 @@ def ranking(results: list[Result], labels: list[str], colours: Sequence[str] = (
                 labels[position],
                 final_regret(result),
                 f"{result.best_share[-1]:.1%}",
-                f"{result.average_reward[-1]:,.{decimals}f}",
+                format(result.average_reward[-1], f",.{decimals}f" if decimals < 10 else ".3e"),
                 "with " + ", ".join(map(str, others)) if others else "",
             ]
         )

@@ -48,7 +48,7 @@ def create_dashboard(
     actions.register(app)
     refresh.register(app, scheduler, presets)
     importer.register(app.server, base, chores)
-    menu.register(app.server, base, scheduler.shelf, chores)
+    menu.register(app.server, base, scheduler, chores)
 
     # Each of these hands a value to the function of that name in assets/.
     for name, source in {

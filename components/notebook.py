@@ -23,9 +23,8 @@ def panel_of(
     address: Address, shelf: Shelf, workers: int | None = None, progress: bool | None = None
 ) -> Panel:
     """Do all the work of a tab, and draw it. A policy that cannot play is left out."""
-    study = Study(address.experiment, shelf)
-    view = address.view(study, address.values)
-    tasks = [*(study.tasks if view.shows_the_runs else []), *view.tasks]
+    view = address.view(Study(address.experiment, shelf), address.values)
+    tasks = [task for _, group in reversed(view.jobs) for task in group]
     run(list(dict.fromkeys(tasks)), workers or all_cores(), progress=progress, keep_going=True)
     panel = view.panel()
     errors = [task.error for task in tasks if task.error]

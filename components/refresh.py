@@ -13,16 +13,15 @@ from pydantic import BaseModel, Field
 
 from bandit_core import storage
 from bandit_core.engine.simulation import Simulation
-from bandit_core.engine.tasks import Task
 from bandit_core.errors import InputError
 from bandit_core.presets import Preset
 
 from .address import Address
 from .figures.screen import frames, plotly_figure
-from .figures.subject import count
 from .forms.drafts import Form, read_form
 from .forms.summary import summarise
-from .hosting.jobs import Job, least_seconds
+from .hosting.fitting import check_fit
+from .hosting.jobs import Job
 from .hosting.scheduler import BusyError, Scheduler
 from .status import Status, status_of
 from .study import Study
@@ -98,14 +97,13 @@ def _answer(
 ) -> None:
     study = Study(address.experiment, scheduler.shelf)
     view = address.view(study, address.values)
-    groups = _groups(study, view)
-    _check_fit(study, [task for _, tasks in groups for task in tasks], scheduler)
+    check_fit(view, scheduler.capacity)
     jobs: list[Job] = []
     held = False
     if request.stopped:
         scheduler.leave(request.browser)
     else:
-        jobs = scheduler.watch(request.browser, groups)
+        jobs = scheduler.watch(request.browser, view.jobs)
         is_news = not request.seen.startswith(_fingerprint(reply["address"], request.width))
         # With curves in hand, a new tab or option is answered at once.
         has_curves = not view.tasks and all(
@@ -131,43 +129,6 @@ def _answer(
 
 def _fingerprint(link: str, width: int) -> str:
     return f"{hash((link, width))}/"
-
-
-def _groups(study: Study, view: View) -> list[tuple[str, Sequence[Task]]]:
-    experiment = study.experiment
-    label = (
-        f"{count(len(study.arms), 'arm')}, {len(experiment.policies)} "
-        f"× {count(experiment.runs, 'run')}, "
-        f"T = {experiment.horizon:,}"
-    )
-    groups: list[tuple[str, Sequence[Task]]] = []
-    if view.tasks:
-        groups.append((f"{view.key} of {label}", [study.problem, *view.tasks]))
-    if view.shows_the_runs:
-        groups.append((label, study.tasks))
-    return groups
-
-
-def _check_fit(study: Study, tasks: list[Task], scheduler: Scheduler) -> None:
-    """Refuse at once what could never be held, or could not finish even one run."""
-    capacity = scheduler.capacity
-    waiting = {task for task in tasks if not task.seconds}
-    if (size := sum(task.size for task in waiting)) > capacity.job_bytes:
-        raise InputError(
-            f"These results would take {size / 1e6:,.0f} MB, and this server allows a job "
-            f"{capacity.job_bytes / 1e6:,.0f} MB. Use fewer runs, policies or points."
-        )
-    longest_visit = max(arm.lever_pulls for arm in study.arms)
-    floors = [
-        least_seconds(t.policy, t.horizon, longest_visit)
-        for t in tasks
-        if isinstance(t, Simulation)
-    ]
-    if floors and min(floors) > capacity.job_seconds:
-        raise InputError(
-            f"One run would take at least {min(floors):,.0f} s, and this server allows a job "
-            f"{capacity.job_seconds:g} s. Use a shorter horizon."
-        )
 
 
 def _panel(view: View, width: int) -> dict[str, Any]:

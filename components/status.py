@@ -22,9 +22,7 @@ class Status(NamedTuple):
 
 def status_of(study: Study, view: View, jobs: Sequence[Job]) -> Status:
     """With no jobs, the user has cancelled."""
-    tasks = list(
-        dict.fromkeys([*(study.tasks if view.shows_the_runs else [study.problem]), *view.tasks])
-    )
+    tasks = list(dict.fromkeys(task for _, group in view.jobs for task in group))
     if study.problem.error:
         return Status("error", message_of(study.problem.error))
     runs = [task for task in tasks if isinstance(task, Simulation) and not task.error]
@@ -32,7 +30,7 @@ def status_of(study: Study, view: View, jobs: Sequence[Job]) -> Status:
     if all(task.done for task in tasks):
         return _final([task.error for task in tasks if task.error], runs, view)
 
-    so_far = f"{finished:,} of {asked:,} runs" if runs else "before the end"
+    so_far = f"{finished:,} of {asked:,} runs" if finished < asked else "before the end"
     if not jobs:
         return Status("stopped", f"Stopped: {so_far}.", resumable=True)
     if not any(job.wants_work for job in jobs):
@@ -51,7 +49,7 @@ def status_of(study: Study, view: View, jobs: Sequence[Job]) -> Status:
         left for job in jobs if job.wants_work and (left := job.seconds_left()) is not None
     ]
     rest = f", about {_duration(sum(estimates))} left" if estimates else ""
-    return Status("running", f"Running: {so_far}{rest}" if runs else "Running…", share)
+    return Status("running", f"Running: {so_far}{rest}" if finished < asked else "Running…", share)
 
 
 def _final(errors: list[Exception], runs: list[Simulation], view: View) -> Status:

@@ -13,6 +13,7 @@ from bandit_core.errors import InputError
 from bandit_core.experiment import Experiment
 from bandit_core.policies.base import Policy
 from bandit_core.problem import Problem, prepare
+from bandit_core.scale import can_play
 from bandit_core.work import T, Work
 
 from .figures.chart import style_of
@@ -49,11 +50,14 @@ class Study:
     def simulations_of(self, experiment: Experiment) -> list[Simulation]:
         same_arms = experiment.arms is self.experiment.arms
         problem = self.problem if same_arms else self.problem_of(experiment.arms)
-        size = result_bytes(len(expand(experiment.arms)), experiment.runs)
+
+        @functools.cache
+        def size() -> int:
+            return result_bytes(len(expand(experiment.arms)), experiment.runs)
 
         def simulation(policy: Policy) -> Simulation:
             key = identity(problem, policy, experiment)
-            return self._shelf.get(key, lambda: Simulation(*key, size))
+            return self._shelf.get(key, lambda: Simulation(*key, size()))
 
         return list(map(simulation, experiment.policies))
 
@@ -77,6 +81,11 @@ class Study:
         return self._shelf.get((work, after, arguments), lambda: Single(steps(), size, after))
 
     @property
+    def refused(self) -> list[Policy]:
+        """The policies, without their names, that cannot play these arms."""
+        return [s.policy for s in self.simulations if s.error or not can_play(self.arms, s.policy)]
+
+    @property
     def bound(self) -> Bound | None:
         value = ready(self.bound_task)
         return value if isinstance(value, Bound) else None
@@ -95,7 +104,8 @@ def subject_of(experiment: Experiment, simulations: list[Simulation]) -> Subject
         if not simulation.error and (result := simulation.result()):
             named = dataclasses.replace(result, policy=experiment.policies[position])
             entrants.append(Entrant(label, style_of(position), named))
-    return Subject(experiment, entrants)
+    playing = sum(not simulation.error for simulation in simulations)
+    return Subject(experiment, entrants, lacks_some=len(entrants) < playing)
 
 
 def ready(task: Single[T]) -> T | None:

@@ -72,6 +72,7 @@ def caption(address: Address, panel: Panel) -> str:
     policies = ", ".join(
         f"{policy.name}, which is {policy.describe()}" if policy.name else policy.describe()
         for policy in experiment.policies
+        if policy.anonymous() not in panel.refused
     )
     runs = f"{subject.runs} of each policy" if subject.entrants else "one game"
     sentences = [chart.title, f"Problem: {arms}", f"Policies: {policies}"]

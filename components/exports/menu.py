@@ -14,12 +14,13 @@ from ..address import Address
 from ..forms.options import control
 from ..forms.widgets import marks
 from ..hosting.chores import Chores
-from ..hosting.shelf import Shelf
+from ..hosting.fitting import check_fit, check_rows
+from ..hosting.scheduler import Scheduler
 from ..study import Study
 from ..views import EXPORT_OPTIONS
-from ..views.base import Panel
+from ..views.base import Panel, View
 from .files import FORMATS
-from .report import report
+from .report import report, report_addresses
 
 Range = tuple[FiniteFloat, FiniteFloat] | None
 
@@ -30,6 +31,7 @@ class Order(BaseModel):
     browser: Annotated[str, Field(max_length=64)]
     kind: str
     link: str
+    finished: bool = False  # what the page shows, so the file must be of finished runs too
     x: Range = None  # where the user has zoomed
     y: Range = None
 
@@ -69,11 +71,7 @@ def layout() -> Any:
     return html.Div([settings, menu], className="export")
 
 
-def register(server: flask.Flask, base: str, shelf: Shelf, chores: Chores) -> None:
-    def panel_of(address: Address) -> Panel:
-        """With the runs that have ended. An export starts no work."""
-        return address.view(Study(address.experiment, shelf), address.values).panel()
-
+def register(server: flask.Flask, base: str, scheduler: Scheduler, chores: Chores) -> None:
     @server.post(f"{base}export")
     def export() -> flask.Response:
         try:
@@ -83,19 +81,41 @@ def register(server: flask.Flask, base: str, shelf: Shelf, chores: Chores) -> No
         if order.kind not in (*FORMATS, "report"):
             flask.abort(404)
         address = Address.from_link(order.link)
+        if order.kind == "json":  # which needs no results, and so never waits
+            saved = FORMATS["json"]
+            return _download(saved.write(address, Panel()), "experiment.json", saved.mimetype)
+        views = {
+            each.values["tab"]: each.view(Study(each.experiment, scheduler.shelf), each.values)
+            for each in (report_addresses(address) if order.kind == "report" else [address])
+        }
+        if order.finished and not _catch_up(list(views.values()), order.browser, scheduler):
+            return flask.Response("Simulating for the export.", 503, mimetype="text/plain")
         with chores.turn(order.browser):
             if order.kind == "report":
-                return _download(report(address, panel_of), "report.html", "text/html")
-            kind = FORMATS[order.kind]
-            is_experiment = order.kind == "json"  # so it can be saved whatever the tab's state
-            panel = Panel() if is_experiment else _zoomed(panel_of(address), order)
-            stem = "experiment" if is_experiment else address.values["tab"]
-            return _download(kind.write(address, panel), stem + kind.suffix, kind.mimetype)
+                page = report(address, lambda each: views[each.values["tab"]].panel())
+                return _download(page, "report.html", "text/html")
+            kind, tab = FORMATS[order.kind], address.values["tab"]
+            panel = _zoomed(views[tab].panel(), order)
+            if order.kind == "csv":
+                check_rows(panel, scheduler.capacity)
+            return _download(kind.write(address, panel), tab + kind.suffix, kind.mimetype)
 
     @server.post(f"{base}open")
     def open_saved() -> dict[str, str]:
         """The link of a saved experiment. All of it is checked before the page changes."""
         return {"link": Address.from_keys(storage.read_file(flask.request.get_data())).link}
+
+
+def _catch_up(views: list[View], browser: str, scheduler: Scheduler) -> bool:
+    """Run what the cache has dropped, or only a report's other tabs need. True once it ends."""
+    for view in views:
+        check_fit(view, scheduler.capacity)
+    jobs = scheduler.watch(f"{browser}/export", [job for view in views for job in view.jobs])
+    scheduler.wait(jobs, 2)
+    if any(job.wants_work for job in jobs):
+        return False
+    scheduler.leave(f"{browser}/export")
+    return True
 
 
 def _zoomed(panel: Panel, order: Order) -> Panel:

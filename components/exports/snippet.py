@@ -32,14 +32,14 @@ def snippet(address: Address, panel: Panel) -> str:
         )
     lines.append("]")
     settings = f"horizon={experiment.horizon:_}, runs={experiment.runs:_}, seed={experiment.seed}"
+    if panel.subject and "unfinished" in panel.subject.runs:
+        lines.append(f"# The page had fewer runs ({panel.subject.runs}). This makes them all.")
+    call = f"bc.simulate(arms, policies, {settings})"
     if panel.grid:
         lines.append(f"values = {spell(panel.grid)}")
-        lines.append(
-            f"results = bc.sweep(arms, policies, {address.values['vary']!r}, values, {settings})"
-        )
-    else:
-        lines.append(f"results = bc.simulate(arms, policies, {settings})")
-    return "\n".join([*lines, "print(results)", ""])
+        call = f"bc.sweep(arms, policies, {address.values['vary']!r}, values, {settings})"
+    usual = [f"results = {call}", "print(results)"] * (not panel.steps)
+    return "\n".join([*lines, *usual, *panel.code, ""])
 
 
 def _walk(items: Iterable[object]) -> Iterator[Declared]:

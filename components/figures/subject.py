@@ -26,6 +26,7 @@ class Entrant(NamedTuple):
 class Subject:
     experiment: Experiment
     entrants: list[Entrant]
+    lacks_some: bool = False  # some policy has yet to end a run
 
     @functools.cached_property
     def arms(self) -> tuple[Arm, ...]:
@@ -40,6 +41,7 @@ class Subject:
         """How many runs the figure rests on, which is fewer than asked if they did not all end."""
         asked = self.experiment.runs
         done = sorted({entrant.result.runs for entrant in self.entrants}) or [asked]
+        done = [0, *done] if self.lacks_some else done
         if done == [asked]:
             return count(asked, "run")
         some = f"{done[0]:,}" if len(done) == 1 else f"{done[0]:,} to {done[-1]:,}"

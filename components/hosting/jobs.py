@@ -8,8 +8,6 @@ from concurrent.futures import Executor
 from bandit_core.engine.simulation import Simulation
 from bandit_core.engine.tasks import Task
 from bandit_core.errors import InputError
-from bandit_core.policies.base import IndexPolicy, Policy, Skip
-from bandit_core.policies.bayesian import Thompson
 
 log = logging.getLogger("bandit_lab")
 
@@ -23,7 +21,13 @@ def job_key(tasks: Sequence[Task]) -> int:
 
 class Job:
     def __init__(self, tasks: Sequence[Task], label: str, budget: float, spent: float) -> None:
-        self.tasks, self.label, self.budget = list(dict.fromkeys(tasks)), label, budget
+        # Were a problem dropped from the shelf, the next poll would start its simulations anew.
+        problems = [task.problem for task in tasks if isinstance(task, Simulation)]
+        self.tasks, self.label, self.budget = (
+            list(dict.fromkeys([*tasks, *problems])),
+            label,
+            budget,
+        )
         self.key = job_key(tasks)
         self.started, self.passes = time.monotonic(), 0  # of the scheduler, through its queue
         self._spent_before, self._seconds_before = spent, self._seconds()
@@ -102,16 +106,3 @@ def _urgency(task: Task) -> tuple[int, float]:
     if not isinstance(task, Simulation):
         return 0, task.seconds
     return (2, task.progress) if task.runs_done else (1, task.seconds)
-
-
-def least_seconds(policy: Policy, horizon: int, lever_pulls: int) -> float:
-    """A floor under the time of one run, for refusing at once what cannot fit a budget."""
-    cls = type(policy)
-    if cls.settled is not Policy.settled:
-        return 0.0
-    skips = isinstance(policy, Thompson) or (
-        issubclass(cls, IndexPolicy) and getattr(cls.index, "skip", Skip.NEVER) > Skip.CEILINGS
-    )
-    if lever_pulls > 1:
-        return horizon * 1e-7
-    return 0.0 if skips else horizon * 1e-8

@@ -1,5 +1,6 @@
 """Short slices of work, in turn among the browsers that are waiting."""
 
+import math
 import threading
 import time
 from collections import OrderedDict, deque
@@ -14,6 +15,7 @@ from .jobs import Job, job_key
 from .shelf import Shelf
 
 ABANDONED_SECONDS = 90.0  # a background tab's timers may fire only once a minute
+TIDY_SECONDS = 0.5
 _MOST_HELD_REQUESTS = 12
 _PASSES_PER_HEAVY_TURN = 8
 
@@ -30,6 +32,7 @@ class Capacity:
     job_bytes: float
     working_bytes: float  # of all the jobs under way
     cache_bytes: float
+    csv_rows: float = math.inf
 
 
 class Scheduler:
@@ -38,6 +41,7 @@ class Scheduler:
         self.shelf = Shelf(capacity.cache_bytes)
         self._changed = threading.Condition()
         self._watching: dict[str, tuple[list[Job], float]] = {}  # by browser: its jobs, last seen
+        self._latest: list[Job] = []  # the last to be collected, which are kept however large
         self._turns: deque[str] = deque()
         self._jobs: dict[int, Job] = {}  # those that want work, by key
         self._spent: OrderedDict[int, float] = OrderedDict()  # by jobs that were put aside
@@ -49,16 +53,18 @@ class Scheduler:
     def watch(self, browser: str, groups: Sequence[tuple[str, Sequence[Task]]]) -> list[Job]:
         """Make these labelled groups of tasks the browser's jobs, in place of its last ones."""
         with self._changed:
-            jobs = [self._job(label, tasks) for label, tasks in groups]
+            distinct = {job_key(tasks): (label, tasks) for label, tasks in groups}
+            jobs = [self._job(*group) for group in distinct.values()]
             wanted = [job for job in jobs if job.wants_work]
             fresh = [job for job in wanted if job.key not in self._jobs]
             had_a_place = browser in self._watching
             if wanted:
-                self._watching[browser] = (wanted, time.monotonic())
+                self._watching[browser] = (jobs, time.monotonic())
             else:
                 self._watching.pop(browser, None)
+                self._latest = jobs
             self._close_unwatched()
-            if fresh and self._is_full(fresh, had_a_place):
+            if fresh and self._is_full(had_a_place):
                 self.leave(browser)
                 raise BusyError("The server is full just now. This page will try again by itself.")
             self._jobs |= {job.key: job for job in fresh}
@@ -113,14 +119,17 @@ class Scheduler:
         budget = self.capacity.job_seconds
         return self._jobs.get(key) or Job(tasks, label, budget, self._spent.get(key, 0.0))
 
-    def _is_full(self, fresh: list[Job], had_a_place: bool) -> bool:
+    def _watched(self) -> dict[int, Job]:
+        """Those under way, and those that have ended since their page last asked."""
+        return {job.key: job for jobs, _ in self._watching.values() for job in jobs}
+
+    def _is_full(self, had_a_place: bool) -> bool:
         crowded = len(self._watching) > self.capacity.browsers and not had_a_place
-        size = sum(job.size for job in (*self._jobs.values(), *fresh))
-        return crowded or (bool(self._jobs) and size > self.capacity.working_bytes)
+        size = sum(job.size for job in self._watched().values())
+        return crowded or (len(self._watching) > 1 and size > self.capacity.working_bytes)
 
     def _close_unwatched(self) -> None:
-        watched = {job.key for jobs, _ in self._watching.values() for job in jobs}
-        for key in self._jobs.keys() - watched:
+        for key in self._jobs.keys() - self._watched().keys():
             self._close(self._jobs[key])
 
     def _close(self, job: Job) -> None:
@@ -135,13 +144,14 @@ class Scheduler:
 
     def _tidy(self) -> None:
         now = time.monotonic()
-        if now - self._tidied < 0.5:
+        if now - self._tidied < TIDY_SECONDS:
             return
         self._tidied = now
         for browser, (_, seen) in list(self._watching.items()):
             if now - seen > ABANDONED_SECONDS:
                 self.leave(browser)
-        self.shelf.tidy({task.serial for job in self._jobs.values() for task in job.tasks})
+        kept = [*self._watched().values(), *self._latest]
+        self.shelf.tidy({task.serial for job in kept for task in job.tasks})
 
     def _start_threads(self) -> None:
         """On first use, since threads would not survive a server's fork."""
@@ -162,8 +172,6 @@ class Scheduler:
                 jobs[0].passes += 1
                 if not jobs[0].is_heavy or jobs[0].passes % _PASSES_PER_HEAVY_TURN == 0:
                     return jobs
-            else:
-                self._watching.pop(browser, None)
         return []
 
     def _serve(self) -> None:

@@ -61,7 +61,7 @@ def create_server(settings: Settings) -> flask.Flask:
 
 def _capacity(settings: Settings) -> Capacity:
     if settings.is_shared:
-        return Capacity(all_cores(), settings.job_seconds, 150, 100e6, 250e6, 150e6)
+        return Capacity(all_cores(), settings.job_seconds, 150, 100e6, 250e6, 150e6, 300_000)
     most = limits.SWEEP_BYTES
     return Capacity(all_cores(), settings.job_seconds, 150, 2 * most, 4 * most, 500e6)
 

@@ -14,7 +14,7 @@ from bandit_core.policies.base import Policy
 from bandit_core.tables import Table, ranking
 
 from ..figures.chart import Chart
-from ..figures.subject import Subject
+from ..figures.subject import Subject, count
 from ..study import Study
 
 Choices = Mapping[str, str]  # the value in a link, and its label
@@ -55,6 +55,7 @@ class Panel:
     hints: dict[str, str] = field(default_factory=dict)  # what each empty text option stands for
     subject: Subject | None = None  # the results that it drew; the study's own by default
     grid: list[float] = field(default_factory=list)  # of a sweep
+    code: list[str] = field(default_factory=list)  # any more lines for the snippet
     refused: list[Policy] = field(default_factory=list)  # those that cannot play these arms
 
     def still(self, values: Values) -> Chart:
@@ -88,6 +89,15 @@ class View:
         """Any controls beside those of the options."""
         return []
 
+    @property
+    def jobs(self) -> list[tuple[str, Sequence[Task]]]:
+        """All that it waits for, in labelled groups. Tabs share the group of the study's runs."""
+        study, experiment = self.study, self.experiment
+        runs = f"{len(experiment.policies)} × {count(experiment.runs, 'run')}"
+        label = f"{count(len(study.arms), 'arm')}, {runs}, T = {experiment.horizon:,}"
+        own = [(f"{self.key} of {label}", [study.problem, *self.tasks])] if self.tasks else []
+        return [*own, (label, study.tasks)] if self.shows_the_runs else [*own]
+
     def draw(self) -> Panel:
         raise NotImplementedError
 
@@ -96,7 +106,7 @@ class View:
         panel, study = self.draw(), self.study
         if panel.subject is None:
             panel.subject = study.subject if self.shows_the_runs else Subject(self.experiment, [])
-        panel.refused = [simulation.policy for simulation in study.simulations if simulation.error]
+        panel.refused = study.refused
         return panel
 
     def is_on(self, key: str) -> bool:

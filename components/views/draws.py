@@ -4,6 +4,7 @@ import numpy as np
 
 from bandit_core.arms.base import Arm
 from bandit_core.arms.casino import Casino, lever_draws
+from bandit_core.errors import InputError
 from bandit_core.experiment import Experiment
 from bandit_core.results import rounded
 from bandit_core.work import finish
@@ -46,7 +47,10 @@ class Draws(View):
         if kind == "levers":
             return self._levers(subject)
         if kind == "time":
-            label = self.experiment.labels[int(self.values["of"]) - 1]
+            position = int(self.values["of"]) - 1
+            label = self.experiment.labels[position]
+            if self.study.simulations[position].error:
+                raise InputError(f"{label} cannot play these arms. Choose another policy.", "of")
             entrant = next((e for e in subject.entrants if e.label == label), None)
             chart = entrant and draws.draws_over_time_chart(subject, entrant, log)
             note = "A good policy's draws of each worse arm bend over, and grow only like ln t."

@@ -98,7 +98,13 @@ class Play(View):
             f"You collected {rounded(rewards.sum())}, with a regret of {rounded(regret)}.",
             f"That beats {beaten}.",
         ]
-        return Panel(verdict_chart(subject, regret), table, notes, hints=hints, subject=subject)
+        pulls = [
+            (t, letters[lever], subject.arm_names[deal.arm_of[lever]], float(reward))
+            for t, (lever, reward) in enumerate(zip(self.moves, rewards, strict=True), 1)
+        ]
+        data = (["pull", "lever", "arm", "reward"], pulls)
+        chart = verdict_chart(subject, regret)
+        return Panel(chart, table, notes, lambda: data, hints=hints, subject=subject)
 
 
 def _deal(problem: Problem, length: int, *seed: int) -> Work[Deal]:

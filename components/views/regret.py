@@ -199,7 +199,8 @@ class Regret(View):
         by_label = dict(zip(self.experiment.labels, map(ready, self.games), strict=True))
         games = [(e, *played) for e in subject.entrants if (played := by_label[e.label])]
         if not games:
-            return Panel()
+            chart = curves.regret_chart(subject, "none", self.is_on("x"), log_y=False)
+            return Panel(chart, ranking_of(subject), ["No single game has ended. These are means."])
         notes = [
             "Realised regret counts the rewards really paid, so it is noisy and can fall. "
             "Its expectation is the mean regret."
@@ -240,7 +241,13 @@ class Regret(View):
             "Both games get the same lever pulls, and are measured against the best lever of all. "
             "A staged game forgets the levers between visits, and has to learn them each time."
         )
-        return Panel(chart, table, [note], subject=both)
+        settings = f"{self.flat[0].horizon:_}, {self.experiment.runs:_}, {self.experiment.seed}"
+        code = [
+            "staged = [bc.against_best_lever(result) for result in results]",
+            f"flattened = bc.simulate(bc.flatten(arms), policies, {settings})",
+            "print(staged, flattened, sep='\\n')",
+        ]
+        return Panel(chart, table, [note], subject=both, code=code)
 
 
 def verdict(subject: Subject) -> str:

@@ -1,5 +1,6 @@
 """The Replay tab. The whole game goes to the page at once, and assets/replay.js steps it."""
 
+import functools
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -94,7 +95,15 @@ class Replay(View):
             )
         chart = replay_chart(game, names, label, style, subtitle)
         steps = explanations(game, names)
-        return Panel(chart, None, notes, lambda: _each_pull(game, names), steps, hints=self.hints)
+        settings = f"{experiment.horizon:_}, rng, pulls={len(steps)}"
+        code = [
+            "import numpy as np",
+            f"rng = np.random.default_rng([{experiment.seed}, {self.number}])",
+            f"rewards, draws = bc.play(arms, {game.policy.spell('bc.')}, {settings})",
+            "print(draws + 1, rewards)",
+        ]
+        rows = functools.partial(_each_pull, game, names)
+        return Panel(chart, None, notes, rows, steps, hints=self.hints, code=code)
 
 
 def _replay(problem: Problem, policy: Policy, horizon: int, pulls: int, *seed: int) -> Work[Game]:

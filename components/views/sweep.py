@@ -168,9 +168,8 @@ class Sweep(View):
             text = f"The best {symbol} here is {marked.values[marked.best]:g}, with regret "
             text += final_regret(best)
             close = ", ".join(f"{marked.values[i]:g}" for i in marked.close[:8])
-            notes.append(
-                f"{text}; too close to call: {close}." if close else f"{text}, clearly ahead."
-            )
+            ahead = ", clearly ahead" * (len(marked.values) > 1)
+            notes.append(f"{text}; too close to call: {close}." if close else f"{text}{ahead}.")
             if marked.values[marked.best] in (self.grid[0], self.grid[-1]):
                 notes.append("It is at the end of the grid, so a wider one may find better.")
         elif has_bound and self.variable.path != "horizon":

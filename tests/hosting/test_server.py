@@ -10,6 +10,7 @@ from polling import ask, settle
 import bandit_core as bc
 from bandit_core.engine.simulation import Simulation
 from benchmarks.harness import ROOT, dash_call, typed
+from components.hosting import scheduler as scheduler_module
 from components.hosting.server import create_server
 from components.hosting.settings import Settings
 
@@ -155,3 +156,34 @@ def test_the_teacher_s_presets_come_first_and_a_bad_one_is_named(serve, tmp_path
     (tmp_path / "Broken.json").write_text("{")
     with pytest.raises(ValueError, match=r"Broken\.json"):
         serve(presets=tmp_path)
+
+
+def export(client, kind, link):
+    order = {"browser": "a", "kind": kind, "link": link, "finished": True}
+    while (response := client.post("/export", json=order)).status_code == 503:
+        pass
+    return response.text
+
+
+def test_an_export_simulates_what_the_cache_lacks(serve):
+    client, link = serve(), "arms=0.6,0.4&policies=UCB(),Greedy()&horizon=50&runs=20"
+    expected = bc.simulate([0.6, 0.4], [bc.UCB(), bc.Greedy()], 50, 20, 1)
+    assert export(client, "markdown", link) == expected.table.markdown()
+    report = export(client, "report", f"{link}&seed=2&tab=replay")
+    assert report.count("<figure>") == 4
+    assert "unfinished" not in report
+
+
+def test_a_shared_server_refuses_a_huge_csv(serve):
+    link = "arms=1,0&policies=Oracle()&horizon=1&runs=300001&tab=spread"
+    assert "at most 300,000 rows" in export(serve(host="0.0.0.0"), "csv", link)
+
+
+def test_a_job_larger_than_the_cache_ends_and_is_simulated_once(serve, monkeypatch):
+    monkeypatch.setattr(scheduler_module, "TIDY_SECONDS", 0)
+    client = serve()
+    client.application.extensions["scheduler"].shelf.capacity = 1
+    link = "arms=0.5,0.4&policies=UCB()&horizon=1000&runs=20000&tab=sweep&vary=arms[0].p"
+    for _ in range(2):
+        assert settle(client, link)["status"]["state"] == "done"
+    assert client.get("/health").json["jobs_started"] == 1

@@ -207,3 +207,30 @@ def test_save_writes_by_the_path_s_ending(tmp_path):
 )
 def test_a_sweep_s_grid_is_round(grid, values):
     assert panel(f"policies=Greedy(),UCB()&runs=2&horizon=9&tab=sweep&{grid}")[1].grid == values
+
+
+def run_snippet(link):
+    address, drawn = panel(link)
+    names = {}
+    exec(FORMATS["python"].write(address, drawn), names)
+    return drawn, names
+
+
+def test_each_tab_s_snippet_gives_what_it_shows():
+    casinos = "arms=Casino([0.2,0.8],UCB(),20),Casino([0.5,0.6],UCB(),20)"
+    drawn, names = run_snippet(f"{casinos}&policies=UCB()&horizon=30&runs=9&flat=on")
+    for series, name in zip(drawn.chart.series, ("staged", "flattened"), strict=True):
+        assert list(series.points.y) == list(names[name][0].regret)
+
+    drawn, names = run_snippet("arms=Beta(2,3),0.4&policies=MOSS()&horizon=1e9&tab=replay&game=3")
+    assert [row[2] for row in drawn.data()[1]] == list(names["rewards"])
+
+    drawn, names = run_snippet("arms=Poisson(1),Poisson(2)&runs=9&tab=play&length=2&moves=1,2")
+    assert list(names["results"][0].regret) == list(drawn.subject.entrants[0].result.regret)
+
+
+def test_a_caption_lists_only_the_policies_that_played():
+    address, drawn = panel("arms=Poisson(1),Poisson(2)&horizon=20&runs=9")
+    assert "Policies: Thompson (a = 1, b = 1)." in FORMATS["caption"].write(address, drawn)
+    with pytest.raises(ValueError, match="Choose another policy"):
+        panel("arms=Poisson(1),Poisson(2)&horizon=20&runs=9&tab=draws&draws=time")
