@@ -28,6 +28,7 @@ _TIMED = """([selector, value, state, figure]) => new Promise((resolve) => {
     ? resolve(performance.now() - start) : setTimeout(check, 2);
   setTimeout(check, 8);
 })"""
+_TABS = {"Regret": (1, "Regret"), "Draws": (2, "Draws of"), "Spread": (3, "Final regret")}
 _PAUSE = 300  # milliseconds of typing pause
 
 
@@ -40,6 +41,11 @@ def _timed(
 ) -> float:
     page.wait_for_timeout(300)
     return float(page.evaluate(_TIMED, [selector, value, state, figure]))
+
+
+def _open_tab(page: Any, tab: str) -> float:
+    position, title = _TABS[tab]
+    return _timed(page, f"[role=tab]:nth-child({position})", figure=title)
 
 
 def _first_plot(browser: Any, **environment: str) -> float:
@@ -85,7 +91,7 @@ def page() -> Iterator[Figure]:
                 "ms",
                 at_most=500,
             )
-            tabs = [_timed(page, f"[role=tab]:nth-child({n})") for n in (2, 3, 1, 2, 3, 1)]
+            tabs = [_open_tab(page, tab) for tab in ("Draws", "Spread", "Regret") * 2]
             yield Figure("A change of tab", statistics.median(tabs), "ms", at_most=200)
             options = [_timed(page, "#option-band", band) for band in ("runs", "none", "mean") * 2]
             yield Figure("A display option", statistics.median(options), "ms", at_most=200)
@@ -101,12 +107,8 @@ def page() -> Iterator[Figure]:
             page.goto(f"{url}#arms=RandomMeans(1000)&policies={policies}&horizon=3000&runs=20")
             page.wait_for_timeout(500)
             _settle(page)
-            for name, position in (("Draws", 2), ("Regret", 1)):
-                yield Figure(
-                    f"{name} tab, 1,000 arms and 16 policies",
-                    _timed(page, f"[role=tab]:nth-child({position})"),
-                    "ms",
-                )
+            for tab in ("Draws", "Regret"):
+                yield Figure(f"{tab} tab, 1,000 arms and 16 policies", _open_tab(page, tab), "ms")
 
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "app.py", "run", "Easy", "--out", folder, "--force"]

@@ -53,7 +53,7 @@ class Simulation(Task):
         self._paused: dict[int, Piece[Chunk]] = {}
         self._futures: dict[int, Future[tuple[Chunk | None, float]]] = {}
         self._waiting: dict[int, Chunk] = {}
-        self._merged = 0
+        self._merged, self._is_starting = 0, False
         self._runs_played: dict[int, float] = {}  # by each chunk that is not yet merged
 
     def result(self) -> Result | None:
@@ -79,8 +79,11 @@ class Simulation(Task):
             if self._paused and not self.done:
                 number = min(self._paused)
                 piece = self._paused.pop(number)
+            elif self._is_starting:  # it may be compiling, and a second thread would only wait
+                return False
             elif (claimed := self._claim()) is not None:
                 number, player = claimed
+                self._is_starting = number == 0
                 piece = Piece(play_chunk(player, *self._places[number]))
             else:
                 return False
@@ -90,6 +93,7 @@ class Simulation(Task):
             self._fail(error)
             return True
         with self._lock:
+            self._is_starting = False
             self._runs_played[number] = piece.share * self._places[number][-1]
             if piece.ended:
                 self._merge(number, piece.value)

@@ -86,7 +86,7 @@ def caption(address: Address, panel: Panel) -> str:
 def _latex(address: Address, panel: Panel) -> str:
     table = _table(panel).latex()
     if address.values["size"] == "column":
-        table = f"{{\\scriptsize\\setlength{{\\tabcolsep}}{{3pt}}%\n{table.rstrip()}}}\n"
+        table = f"{{\\scriptsize\\setlength{{\\tabcolsep}}{{2pt}}%\n{table.rstrip()}}}\n"
     text = latex_text(" ".join(caption(address, panel).split()))
     return f"% For the figure:\n% \\caption{{{text}}}\n{table}"
 
