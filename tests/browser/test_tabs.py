@@ -73,3 +73,27 @@ def test_a_phone_needs_no_sideways_scrolling(lab):
     for tab in ("Draws", "Spread", "Sweep", "Replay", "Play", "Regret"):
         lab.click(tab, "tab")
         assert lab.page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_by_keyboard_alone(lab):
+    def tab_to(selector, *keys):
+        for _ in range(60):
+            if lab.page.evaluate("(s) => document.activeElement.matches(s)", selector):
+                break
+            lab.page.keyboard.press("Tab")
+        for key in keys:
+            lab.page.keyboard.press(key)
+
+    lab.open(SMALL)
+    tab_to("[data-field=p]", "End", "5", "Enter")
+    expect(lab.page).to_have_url(re.compile("arms=0.65,"))
+    tab_to("#option-x input", "ArrowRight")
+    tab_to("#option-guarantee", "Space")
+    tab_to("[role=tab]", "ArrowRight")
+    expect(lab.page).to_have_url(re.compile("tab=draws&x=log&guarantee=on"))
+    lab.wait()
+    tab_to("[aria-haspopup=menu]", "Enter")
+    expect(lab.page.get_by_role("menuitem", name="SVG")).to_be_focused()
+    with lab.page.expect_download() as download:
+        lab.page.keyboard.press("Enter")
+    assert download.value.suggested_filename == "bandit-draws.svg"
