@@ -1,8 +1,11 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks import harness
+
+expect.set_options(timeout=60_000)  # the server may be compiling
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -18,7 +21,7 @@ class Lab:
 
     def __init__(self, page, url):
         self.page, self.url, self.faults, self.requests = page, url, [], []
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("request", lambda request: self.requests.append(request.url))
