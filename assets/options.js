@@ -51,7 +51,6 @@ function setOptions(changes, pause = 0) {
 
 function enterTab() {
   pauseReplay();
-  document.body.dataset.tab = optionValue("tab");
   if (optionValue("tab") !== "play") document.body.removeAttribute("data-playing");
   else {
     lab.options.deal ??= newDeal();
@@ -59,7 +58,8 @@ function enterTab() {
   }
 }
 
-callback("tabChosen", (tab) => {
+// The arrow keys click too. Unlike a Dash callback, this changes the status at once.
+on("click", "[role=tab]", ({ dataset: { tab } }) => {
   if (!isKnownOption("tab") || tab === optionValue("tab")) return;
   lab.options.tab = tab;
   enterTab();

@@ -56,7 +56,6 @@ def create_dashboard(
         "opened": Input("opened", "data"),
         "changed": Input("changes", "data"),
         "replied": Input("reply", "data"),
-        "tabChosen": Input("option-tab", "value"),
         "stepChosen": Input("replay-slider", "value"),
     }.items():
         sink = Output("sink", "data", allow_duplicate=name != "start")

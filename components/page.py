@@ -65,7 +65,9 @@ def _presets(presets: Sequence[Preset]) -> Any:
 def _stage() -> Any:
     tabs = dmc.Tabs(
         [
-            dmc.TabsList([dmc.TabsTab(key.title(), value=key) for key in VIEWS]),
+            dmc.TabsList(
+                [dmc.TabsTab(key.title(), value=key, **marks(data_tab=key)) for key in VIEWS]
+            ),
             *(
                 dmc.TabsPanel(
                     html.Div([*map(control, view.options), *view.controls()], className="options"),
