@@ -41,8 +41,8 @@ function setMarkup(element, markup) {
 /** `groups` is [[group, [[value, label], ...]], ...], where "" is no group. */
 function fillSelect(select, groups, value) {
   const signature = JSON.stringify(groups);
+  // Refilled at each reply, an open list would close.
   if (select.signature !== signature) {
-    // or an open list would close at each reply
     select.signature = signature;
     select.replaceChildren();
     for (const [label, items] of groups) {

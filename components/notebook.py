@@ -11,7 +11,7 @@ from bandit_core.engine.runner import all_cores, run
 from bandit_core.errors import InputError, quote
 
 from .address import Address
-from .exports.files import FORMATS
+from .exports.files import FORMATS, store
 from .figures.screen import plotly_figure
 from .hosting.shelf import Shelf
 from .study import Study
@@ -24,8 +24,8 @@ def panel_of(
 ) -> Panel:
     """Do all the work of a tab, and draw it. A policy that cannot play is left out."""
     view = address.view(Study(address.experiment, shelf), address.values)
-    tasks = [task for _, group in reversed(view.jobs) for task in group]
-    run(list(dict.fromkeys(tasks)), workers or all_cores(), progress=progress, keep_going=True)
+    tasks = view.all_tasks
+    run(tasks, workers or all_cores(), progress=progress, keep_going=True)
     panel = view.panel()
     errors = [task.error for task in tasks if task.error]
     for error in errors:
@@ -50,7 +50,7 @@ def save(
     if path.suffix.lower() not in by_suffix:
         raise InputError(f"path must end in one of {', '.join(by_suffix)}, not {quote(path.name)}")
     content = by_suffix[path.suffix.lower()].write(*_draw(results, tab, options))
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    store(path, content)
 
 
 def _draw(

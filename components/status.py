@@ -22,7 +22,7 @@ class Status(NamedTuple):
 
 def status_of(study: Study, view: View, jobs: Sequence[Job]) -> Status:
     """With no jobs, the user has cancelled."""
-    tasks = list(dict.fromkeys(task for _, group in view.jobs for task in group))
+    tasks = view.all_tasks
     if study.problem.error:
         return Status("error", message_of(study.problem.error))
     runs = [task for task in tasks if isinstance(task, Simulation) and not task.error]

@@ -14,7 +14,7 @@ from ..address import Address
 from ..hosting.plugins import load_plugin
 from ..hosting.shelf import Shelf
 from ..notebook import panel_of
-from .files import FORMATS
+from .files import FORMATS, store
 from .report import report, report_addresses
 
 
@@ -60,7 +60,7 @@ def run_to_folder(
     files["report.html"] = report(address, lambda each: panels[each.values["tab"]])
     files["experiment.json"] = storage.write_file(address.experiment, address.chosen)
     for name, content in files.items():
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        store(folder / name, content)
 
     first = next(iter(panels.values()))
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # a pipe may lack α

@@ -1,6 +1,7 @@
 """Each kind of export, from the address and the panel that a page shows."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,10 @@ class Format(NamedTuple):
     suffix: str  # of the file's name
     mimetype: str
     write: Callable[[Address, Panel], bytes | str]
+
+
+def store(path: Path, content: bytes | str) -> None:
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def _image(kind: str) -> Callable[[Address, Panel], bytes]:
@@ -56,11 +61,10 @@ def _points(chart: Chart) -> Rows:
 def _table(panel: Panel) -> Table:
     if panel.table is None:
         raise InputError("This tab has no table just now.")
-    runs = panel.subject.runs if panel.subject else ""
-    if "unfinished" not in runs:
+    if not (panel.subject and panel.subject.is_unfinished):
         return panel.table
     last = ["" for _ in panel.table.header]
-    last[panel.table.align.index("l")] = f"({runs})"
+    last[panel.table.align.index("l")] = f"({panel.subject.runs})"
     return panel.table._replace(rows=[*panel.table.rows, last])
 
 

@@ -32,7 +32,7 @@ def snippet(address: Address, panel: Panel) -> str:
         )
     lines.append("]")
     settings = f"horizon={experiment.horizon:_}, runs={experiment.runs:_}, seed={experiment.seed}"
-    if panel.subject and "unfinished" in panel.subject.runs:
+    if panel.subject and panel.subject.is_unfinished:
         lines.append(f"# The page had fewer runs ({panel.subject.runs}). This makes them all.")
     call = f"bc.simulate(arms, policies, {settings})"
     if panel.grid:

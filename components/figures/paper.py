@@ -184,12 +184,13 @@ def _set_axis(panel: Any, name: str, axis: Axis, paper: Size, most: int = 20) ->
         )
         tilted = across and room < 9 and max(len(x.split("\n")[0]) for x in labels) > room
         lines = 1 if tilted or room < 6 else 2
-        texts = [
-            "\n".join(shorten(part, 14 if tilted else room) for part in x.split("\n")[:lines])
-            for x in labels
-        ]
         if not across and len(labels) <= 6:
             texts = ["\n".join(wrap(label, room, 2)) for label in labels]
+        else:
+            texts = [
+                "\n".join(shorten(part, 14 if tilted else room) for part in x.split("\n")[:lines])
+                for x in labels
+            ]
         scale.set_ticks(places, texts, **({"rotation": 40, "ha": "right"} if tilted else {}))
         return
     panel.grid(axis=name, color="#e4e7ea", linewidth=paper.points / 16)

@@ -32,17 +32,24 @@ class Subject:
     def arms(self) -> tuple[Arm, ...]:
         return expand(self.experiment.arms)
 
-    @property
+    @functools.cached_property
     def arm_names(self) -> list[str]:
         return [arm.name or str(number) for number, arm in enumerate(self.arms, 1)]
 
     @property
+    def _runs_done(self) -> list[int]:
+        done = sorted({entrant.result.runs for entrant in self.entrants}) or [self.experiment.runs]
+        return [0, *done] if self.lacks_some else done
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self._runs_done != [self.experiment.runs]
+
+    @property
     def runs(self) -> str:
         """How many runs the figure rests on, which is fewer than asked if they did not all end."""
-        asked = self.experiment.runs
-        done = sorted({entrant.result.runs for entrant in self.entrants}) or [asked]
-        done = [0, *done] if self.lacks_some else done
-        if done == [asked]:
+        asked, done = self.experiment.runs, self._runs_done
+        if not self.is_unfinished:
             return count(asked, "run")
         some = f"{done[0]:,}" if len(done) == 1 else f"{done[0]:,} to {done[-1]:,}"
         return f"unfinished: {some} of {asked:,} runs"

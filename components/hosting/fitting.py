@@ -10,7 +10,7 @@ from .scheduler import Capacity
 
 
 def check_fit(view: View, capacity: Capacity) -> None:
-    tasks = {task for _, group in view.jobs for task in group}
+    tasks = view.all_tasks
     if (size := sum(task.size for task in tasks if not task.seconds)) > capacity.job_bytes:
         raise InputError(
             f"These results would take {size / 1e6:,.0f} MB, and this server allows a job "

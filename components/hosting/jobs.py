@@ -23,13 +23,10 @@ class Job:
     def __init__(self, tasks: Sequence[Task], label: str, budget: float, spent: float) -> None:
         # Were a problem dropped from the shelf, the next poll would start its simulations anew.
         problems = [task.problem for task in tasks if isinstance(task, Simulation)]
-        self.tasks, self.label, self.budget = (
-            list(dict.fromkeys([*tasks, *problems])),
-            label,
-            budget,
-        )
-        self.key = job_key(tasks)
-        self.started, self.passes = time.monotonic(), 0  # of the scheduler, through its queue
+        self.tasks = list(dict.fromkeys([*tasks, *problems]))
+        self.key, self.label, self.budget = job_key(tasks), label, budget
+        self.started = time.monotonic()
+        self.passes = 0  # of the scheduler, through its queue
         self._spent_before, self._seconds_before = spent, self._seconds()
         self._simulations = [task for task in self.tasks if isinstance(task, Simulation)]
 

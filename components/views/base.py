@@ -63,7 +63,7 @@ class Panel:
         if self.chart is None:
             raise InputError("There is no figure yet. Wait for the first runs.")
         chart = replace(self.chart, title=values["title"].strip() or self.chart.title)
-        if values["titled"] == "off" and self.subject and "unfinished" in self.subject.runs:
+        if values["titled"] == "off" and self.subject and self.subject.is_unfinished:
             # The subtitle will not be there to say so.
             chart = replace(chart, legend_title=f"{chart.legend_title} ({self.subject.runs})")
         if not self.steps:
@@ -97,6 +97,11 @@ class View:
         label = f"{count(len(study.arms), 'arm')}, {runs}, T = {experiment.horizon:,}"
         own = [(f"{self.key} of {label}", [study.problem, *self.tasks])] if self.tasks else []
         return [*own, (label, study.tasks)] if self.shows_the_runs else [*own]
+
+    @property
+    def all_tasks(self) -> list[Task]:
+        """The tasks of those jobs, each once, the study's first."""
+        return list(dict.fromkeys(task for _, group in reversed(self.jobs) for task in group))
 
     def draw(self) -> Panel:
         raise NotImplementedError

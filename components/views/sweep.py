@@ -114,7 +114,7 @@ class Sweep(View):
         subtitle = subject.subtitle
         if self.variable.path == "horizon":
             subtitle = subtitle.replace(f" · T = {self.experiment.horizon:,}", "")
-        if not all(task.done for task in self.tasks) and "unfinished" not in subtitle:
+        if not all(task.done for task in self.tasks) and not subject.is_unfinished:
             subtitle += " · unfinished"
         variable = self.variable
         if marked:

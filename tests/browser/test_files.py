@@ -35,7 +35,7 @@ def test_each_format_holds_the_library_s_numbers_and_literal_names(lab, tmp_path
             result.regret
         )
     latex = lab.export("LaTeX").decode()
-    assert latex.endswith(results.table.latex())
+    assert latex.split("\n", 2)[2] == results.table.latex()
     assert r"50\% \& \$5\_a, which is UCB" in latex.splitlines()[1]
     assert lab.export("Markdown").decode() == results.table.markdown()
     caption = lab.export("Caption").decode()
