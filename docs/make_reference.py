@@ -14,8 +14,8 @@ _INTRODUCTION = """\
 
 <!-- `make docs` writes this page from the classes. Edit those. -->
 
-Each is spelt the same way in Python (after `bc.`), in a pasted list and in a link. Each also takes
-`name=`, for legends and tables.
+Each is spelt the same way in Python (after `bc.`), in a pasted list and in a link, but for
+`Sampler`, which is for Python only. Each also takes `name=`, for legends and tables.
 """
 _ABOUT_POLICIES = """\
 After t pulls, an arm has N draws, reward sum S, mean m = S/N and variance V (divided by N). There
