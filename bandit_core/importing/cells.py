@@ -10,24 +10,16 @@ from ..params.numerals import parse_number
 NOTHING = {"", "-", "--", "–", "—", "null", "none", "\\n"}  # which some exports write for 0
 MISSING = NOTHING | {"?", ".", "na", "n/a", "n.a.", "<na>", "nan", "#n/a", "#nv"}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
-_PAIRS = (
-    "true/false yes/no y/n t/f vrai/faux oui/non wahr/falsch ja/nein verdadero/falso sí/no si/no "
-    "vero/falso sim/não waar/onwaar да/нет истина/ложь success/failure success/fail pass/fail "
-    "win/loss win/lose won/lost"
-)
-OPPOSITES = [tuple(pair.split("/")) for pair in _PAIRS.split()]
-TRUTH = {no: 0.0 for _, no in OPPOSITES} | {yes: 1.0 for yes, _ in OPPOSITES}
-
-_MONEY = r"(?:us|r|ca|a)?\$|[€£¥₹₽₩]|usd|eur|gbp|chf|cad|aud|kr|zł"
-_UNIT = re.compile(rf"(?:{_MONEY}) ?(?=[\d.-])|(?<=\d) ?(?:{_MONEY}|ms|s|secs?|min|h|pts|kg|g)$")
-ROUNDED = re.compile(r"([$€£]?\d[\d.,]*) ?([kKM])")  # as dashboards show 12.4K
 MISSING_CODE = re.compile(r"-1|-?(9|9{2,}(\.9+)?|9+[78]|8{3,}|7{3,})")  # as surveys mark no answer
-_BARE = re.compile(r"-?\d+(?:\.\d+)?")
-_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+ROUNDED = re.compile(r"([$€£]?\d[\d.,]*) ?([kKmMB]|bn)")  # as dashboards show 12.4K
 DATE = re.compile(
     r"\d{1,4}([-/.])\w{1,3}\1\d{2,4}(?!\d)|\d\d?:\d\d|(\d\d? )?\w+\.? (\d\d?, )?20\d\d$"
     r"|(\w+, )?(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d\d?\b"
 )
+_MONEY = r"(?:us|r|ca|a)?\$|[€£¥₹₽₩]|usd|eur|gbp|chf|cad|aud|kr|zł"
+_UNIT = re.compile(rf"({_MONEY}) ?(?=[\d.-])|(?<=\d) ?({_MONEY}|ms|s|sec|min|h|pt|kg|g|star)s?$")
+_BARE = re.compile(r"-?\d+(?:\.\d+)?")
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def clean(text: str) -> str:
@@ -44,15 +36,17 @@ def is_nothing(text: str) -> bool:
     return text.lower() in NOTHING
 
 
+def counts_up(texts: list[str]) -> bool:
+    texts = [text.removesuffix(".") for text in texts]
+    return texts in ([str(start + n) for n in range(len(texts))] for start in (0, 1))
+
+
 def split_unit(text: str) -> tuple[str, str]:
-    """'$5.00' as ('5.00', '$')."""
-    if _BARE.fullmatch(text):
-        return text, ""
+    """'$5.00' as ('5.00', '$'). Brackets are an accountant's minus sign."""
     text = unicodedata.normalize("NFKC", text).lower().replace("\N{MINUS SIGN}", "-")
-    if text.startswith("(") and text.endswith(")"):  # an accountant's negative
-        text = f"-{text[1:-1]}"
+    text = f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text
     unit = _UNIT.search(text)
-    return (text.replace(unit[0], "", 1), unit[0].strip()) if unit else (text, "")
+    return (text.replace(unit[0], "", 1), unit[1] or unit[2]) if unit else (text, "")
 
 
 def unclear_mark(text: str) -> str | None:
@@ -64,7 +58,7 @@ def unclear_mark(text: str) -> str | None:
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """The decimal mark that these cells prove, if they agree on one."""
     proved = set()
-    for text in texts:
+    for text in set(texts):
         marks = re.findall("[.,]", text)
         if marks and not unclear_mark(text) and to_number(text) is not None:
             repeated = marks.count(marks[-1]) > 1  # so it sets off thousands
@@ -73,16 +67,14 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 
 def to_number(text: str, decimal: str = ".") -> float | None:
-    """The number in a cleaned cell. `decimal` settles only what the cell leaves unclear."""
+    """The number in a cleaned cell. `decimal` settles only what it leaves unclear: "" in counts."""
     if decimal == "." and _BARE.fullmatch(text):  # most cells, and ten times faster
         return float(text)
-    if text.lower() in TRUTH:
-        return TRUTH[text.lower()]
     if len(text) > 60:
         return None
-    if rounded := ROUNDED.fullmatch(text):
+    if (rounded := ROUNDED.fullmatch(text)) and (not decimal or rounded[2] in "kKM"):  # 2m: metres?
         factor = to_number(rounded[1], decimal or ".")
-        return factor and round(factor * (1e6 if rounded[2] == "M" else 1e3), 6)
+        return factor and round(factor * {"k": 1e3, "m": 1e6, "b": 1e9}[rounded[2][0].lower()], 6)
     digits = split_unit(text)[0]
     if unclear := _EITHER_WAY.fullmatch(digits):
         digits = digits.replace(unclear[1], "." if unclear[1] == decimal else "")

@@ -12,10 +12,9 @@ from ..common import limits
 from ..common.arrays import Floats
 from ..common.errors import InputError, quote
 from ..io.notation import spell_list
-from .cells import MISSING_CODE
+from .column import Labels
 from .errors import Remarks, ask, listing
 from .plan import Plan
-from .table import Labels
 
 ROUNDING = 0.0201  # how far from 1 probabilities typed with two decimals may add up
 MOST_VALUES = 64  # more would be slow to draw from, and hard to edit
@@ -24,11 +23,11 @@ _BYTES_A_VALUE = 8  # at the very least, with its probability
 
 
 class Observations(NamedTuple):
-    """Rewards, the arm of each, and their weights if they are not all 1."""
+    """Rewards and their weights, with an arm for each row of them."""
 
     arms: Labels
     rewards: Floats
-    weights: Floats | None = None
+    weights: Any = 1.0
     counted: bool = True  # whether the weights of an arm add up to its sample size
     sds: Floats | None = None  # for each arm, which is then Gaussian around its one reward
 
@@ -50,63 +49,28 @@ class Sample(NamedTuple):
 def tally(plan: Plan, seen: Observations) -> list[Sample]:
     """The law of each arm that has data, in the file's order."""
     (codes, names), rewards, weights, counted, sds = seen
-    are_clicks = bool(((rewards == 0) | (rewards == 1)).all())
-    if plan.options.missing is None and not are_clicks:
-        reward = plan.roles.get("reward")
-        _ask_about_codes(rewards, is_yes_or_no=bool(reward and reward.meaning == "successes"))
-    sizes = np.bincount(codes, weights, len(names))
-    kept = _most_sampled(plan, names, sizes, counted)
-    if are_clicks and sds is None:  # which need no sorting, so each arm is reduced to two rows
-        ones = np.bincount(codes, rewards if weights is None else rewards * weights, len(names))
-        codes, rewards = np.tile(np.arange(len(names)), 2), np.repeat([0.0, 1.0], len(names))
-        weights = np.append(sizes - ones, ones)
+    sizes, samples = np.bincount(codes, weights, len(names)), []
     order = np.argsort(codes.astype(np.min_scalar_type(len(names))), kind="stable")
-    starts, samples = np.append(0, np.cumsum(np.bincount(codes, minlength=len(names)))), []
-    for k in kept:
-        rows = order[starts[k] : starts[k + 1]]
-        values, often = np.unique(rewards[rows], return_counts=True)
-        if weights is not None:
-            often = np.bincount(np.searchsorted(values, rewards[rows]), weights[rows])
+    rows = np.split(order, np.cumsum(np.bincount(codes)))
+    for k in _most_sampled(plan, names, sizes, counted):
+        values, often = np.unique(rewards[rows[k]], return_counts=True)
+        if (weights[rows[k]] != 1).any():
+            often = np.bincount(np.searchsorted(values, rewards[rows[k]]), weights[rows[k]])
         size, sd = round(sizes[k]) if counted else None, 0 if sds is None else sds[k]
         samples.append(Sample(names[k], values, often / sizes[k], size, sd))
     return samples
 
 
-def _ask_about_codes(rewards: Floats, is_yes_or_no: bool) -> None:
-    """Numbers such as 99 or -999 that lie far from all the others may not be rewards."""
-    if not any(MISSING_CODE.fullmatch(f"{end:g}") for end in (rewards.min(), rewards.max())):
-        return
-    values = np.unique(rewards)
-    far = [x for x in {*values[:3], *values[-3:]} if MISSING_CODE.fullmatch(f"{x:g}")]
-    far.sort(key=lambda code: abs(code - np.median(values)))
-    while far and not _is_apart(far[0], np.setdiff1d(values, far), is_yes_or_no):
-        far.pop(0)  # the nearest is a reward after all, so the next is measured against it too
-    if far:
-        others = np.setdiff1d(values, far)
-        missing = sorted(float(x) if x % 1 else int(x) for x in far)
-        named = " or ".join(map(str, missing))
-        text = f"Does {named} mean missing? The others are from {others[0]:g} to {others[-1]:g}."
-        ask(text, "missing", {f"{named} means missing": missing, f"{named} is a reward": []})
-
-
-def _is_apart(code: float, others: Floats, is_yes_or_no: bool) -> bool:
-    if code == 9 or (code == -1 and is_yes_or_no):  # small codes go only with short scales
-        return others.tolist() in ([0, 1], [1, 2, 3, 4, 5])
-    is_far = len(others) > 1 and np.abs(others - code).min() > 1.5 * np.ptp(others)
-    return is_far or (len(others) > 2 and code < 0 <= others[0])
-
-
 def _most_sampled(plan: Plan, names: list[str], sizes: Any, counted: bool) -> Any:
     """The arms to keep: those with data, or the `top` of them."""
     kept, top = np.flatnonzero(sizes), plan.options.top
-    empty = [quote(names[k]) for k in np.flatnonzero(sizes == 0) if names[k]]
-    plan.remarks.skip(empty, "no data", "arm")
+    plan.skip([quote(names[k]) for k in np.flatnonzero(sizes == 0) if names[k]], "no data", "arm")
     if not len(kept):
-        raise InputError(" ".join(["No arm has any data.", *plan.remarks.skipped[-2:]]))
+        raise InputError(" ".join(["No arm has any data.", *plan.skipped[-2:]]))
     if top and top < len(kept):
         if not counted:
             raise InputError("It has no sample sizes to choose the most sampled arms by.", "top")
-        plan.remarks.note(f"Kept the {top:,} most sampled of {len(kept):,} arms.", warn=False)
+        plan.note(f"Kept the {top:,} most sampled of {len(kept):,} arms.", warn=False)
         kept = np.sort(kept[np.argsort(-sizes[kept], kind="stable")[:top]])
     if len(kept) > limits.ARMS:
         excess = f"This table has {len(kept):,} arms, and the limit is {limits.ARMS:,}."
@@ -125,21 +89,16 @@ def make_arms(samples: list[Sample], remarks: Remarks) -> list[Arm]:
             if len(spell_list(arms).encode()) <= MOST_BYTES:
                 break
     else:
-        raise InputError(
-            f"These {len(samples):,} arms need more than the {MOST_BYTES // 1000} kB that a link "
-            "has room for. Use shorter names, or fewer arms."
-        )
+        room = f"the {MOST_BYTES // 1000} kB that a link has room for"
+        raise InputError(f"These arms need more than {room}. Use shorter names, or fewer arms.")
     if binned := [s.name or n for n, s in enumerate(samples, 1) if len(s.values) > most]:
-        remarks.note(
-            f"The rewards of {listing(binned, most=5)} were binned into at most {most} values "
-            "an arm. Each mean is kept, and the variance within a bin is lost."
-        )
+        text = f"The rewards of {listing(binned, most=5)} were binned into at most {most} values"
+        remarks.note(f"{text} an arm. Each mean is kept, and the variance within a bin is lost.")
     return arms
 
 
 def _arm(sample: Sample, most: int) -> Arm:
-    name = sample.name[: limits.NAME_LENGTH] or None
-    values, probs = sample.values, sample.probs
+    name, values, probs = sample.name[: limits.NAME_LENGTH] or None, sample.values, sample.probs
     if sample.sd:
         return Gaussian(float(values[0]), float(sample.sd), name=name)
     if len(values) <= 2 and set(values) <= {0, 1}:

@@ -12,12 +12,16 @@ from pydantic import ValidationError
 from ..arms.base import Arm
 from ..common import limits
 from ..common.errors import InputError, quote
-from .errors import AmbiguousError, ImportingWarning, ReadingError, Remarks
-from .laws import make_arms, tally
+from .errors import AmbiguousError, Choice, ImportingWarning, ReadingError, Remarks
+from .files import load_sheet
+from .laws import Sample, make_arms, tally
 from .layouts import observe
-from .plan import MOST_CHOICES, ROLES, Options, Plan
+from .plan import ROLES, Options, Plan
 from .recognition import recognise
-from .sheet import Sheet, load_sheet
+from .shape import arrange
+from .sheet import Sheet
+
+_MOST_CHOICES = 12
 
 
 @dataclass
@@ -35,17 +39,17 @@ def interpret(sheet: Sheet, /, **options: Any) -> Reading:
     """Read a sheet as arms, with the options of `read_arms`, or raise a `ReadingError`."""
     plan = _plan(sheet, options)
     try:
-        recognise(plan)
-        samples = tally(plan, observe(plan))
-        arms = make_arms(samples, plan.remarks)
+        samples = _samples(plan)
+        arms = make_arms(samples, plan)
     except InputError as error:
         failure = _explained(sheet, options, error)
         failure.columns, failure.chosen = _columns(sheet, plan)
         raise failure from None
-    if len(arms) == 1 < len(sheet.table.rows) and not any(options.values()):
-        plan.remarks.note("Only one arm was found: if there are more, choose the layout.")
+    if len(arms) == 1 < len(sheet.rows) and not any(options.values()):
+        plan.note("Only one arm was found: if there are more, choose the layout.")
     layout, sizes = "transposed" if plan.sideways else str(plan.layout), [s.size for s in samples]
-    return Reading(layout, *_columns(sheet, plan), arms, sizes, **vars(plan.remarks))
+    remarks = {name: getattr(plan, name) for name in vars(sheet.remarks)}
+    return Reading(layout, *_columns(sheet, plan), arms, sizes, **remarks)
 
 
 def _plan(sheet: Sheet, given: dict[str, Any]) -> Plan:
@@ -56,26 +60,32 @@ def _plan(sheet: Sheet, given: dict[str, Any]) -> Plan:
     except ValidationError as error:
         name, cause = str(error.errors()[0]["loc"][0]), error.errors()[0]["msg"]
         failure = ReadingError(f"{name} cannot be {quote(given[name])}. {cause}.", name)
-        failure.columns = sheet.table.names
+        failure.columns = sheet.names
         raise failure from None
-    asked = {r: name for r, name in roles.items() if r in ROLES[options.layout or "transposed"]}
+    roles = {r: name for r, name in roles.items() if r in ROLES[options.layout or "transposed"]}
     layout = None if options.layout == "transposed" else options.layout
-    return Plan(sheet.table, copy.deepcopy(sheet.remarks), options, asked, layout)
+    return Plan(sheet, options, roles, layout, **copy.deepcopy(vars(sheet.remarks)))
+
+
+def _samples(plan: Plan) -> list[Sample]:
+    arrange(plan)
+    recognise(plan)
+    return tally(plan, observe(plan))
 
 
 def _columns(sheet: Sheet, plan: Plan) -> tuple[list[str], dict[str, str]]:
     """The names that the user can choose from, and the one in each role."""
-    names = plan.table.names if plan.sideways else sheet.table.names
-    return names, {role: c.name for role, c in plan.roles.items() if c.name in names}
+    names = plan.sheet.names if plan.sideways else sheet.names
+    return names, {role: name for role, name in plan.roles.items() if name in names}
 
 
 def _explained(sheet: Sheet, options: dict[str, Any], error: InputError) -> ReadingError:
     """A question gets what each choice would give. If none gives arms, it is a plain refusal."""
-    choices, causes = [], []
-    for choice in error.choices[: 2 * MOST_CHOICES] if isinstance(error, AmbiguousError) else ():
+    choices: list[Choice] = []
+    causes = []
+    for choice in error.choices if isinstance(error, AmbiguousError) else ():
         try:
-            recognise(plan := _plan(sheet, options | choice.options))
-            samples = tally(plan, observe(plan))
+            samples = _samples(_plan(sheet, options | choice.options))
             means = [f"{s.mean:.4g}" + f" ({s.name[:30]})" * bool(s.name) for s in samples[:4]]
             more = f" and {len(samples) - 4:,} more" * (len(samples) > 4)
             choices.append(choice._replace(outcome=f"the means {', '.join(means)}{more}"))
@@ -83,35 +93,21 @@ def _explained(sheet: Sheet, options: dict[str, Any], error: InputError) -> Read
             choices.append(choice._replace(outcome=f"another question: {further.question}"))
         except InputError as refusal:
             causes.append(str(refusal))
+        if len(choices) == _MOST_CHOICES:
+            break
     if choices:
-        return AmbiguousError(error.args[0], str(error.field), choices[:MOST_CHOICES])
+        return AmbiguousError(error.args[0], str(error.field), choices)
     return ReadingError(" ".join([error.args[0], *causes[:1]]), error.field)
 
 
 def read_arms(path: str | os.PathLike[str] | BinaryIO, **options: Any) -> list[Arm]:
     """Read the arms of a CSV, TSV, text, xlsx, xls or ods file, in the file's order.
 
-    Parameters
-    ----------
-    path : path or binary file
-    arm, reward, trials, successes, failures : str, optional
-        The names of the columns that play these roles.
-    layout : str, optional
-        A key of `bandit_core.importing.LAYOUTS`.
-    top : int, optional
-        Keep only this many arms: the most sampled ones.
-    missing, blanks, totals, rewarded, per, decimal : optional
-        The answers to questions, as an `AmbiguousError` spells them out. See docs/importing.md.
-
-    Raises
-    ------
-    AmbiguousError
-        If several readings make sense. It lists the options for each, and what it would give.
-
-    Warns
-    -----
-    ImportingWarning
-        Once, if rows were skipped, a law was binned or something was assumed.
+    `path` may also be a file that is open in binary mode. The options `arm`, `reward`, `trials`,
+    `successes` and `failures` name columns, `layout` is a key of `importing.LAYOUTS`, and `top`
+    keeps only that many of the most sampled arms. If several readings make sense, an
+    `AmbiguousError` lists the options for each. One `ImportingWarning` tells of rows that were
+    skipped, laws that were binned and anything that was assumed. See docs/importing.md.
     """
     enough = limits.FILE_BYTES + 1  # to see that a file is too large, without reading it all
     if isinstance(path, str | os.PathLike):

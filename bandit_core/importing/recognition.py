@@ -1,281 +1,140 @@
-"""Which layout a table has, and which column plays which role.
+"""Which column plays which role.
 
-Each rule lists the readings that the columns' names and numbers support. The first rule with a
-reading that fits the user's choices decides: one reading is taken, and several are a question.
-Where no rule applies, the user is asked among all the readings that are possible.
+The first rule that the kinds of the columns fit decides: one reading is taken, and several are a
+question. If no rule fits, the user is asked among all the readings that are possible.
 """
 
-from collections.abc import Iterator
-from itertools import islice, permutations, product
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice, permutations, product
 
-from ..common import limits
 from ..common.errors import InputError, quote
-from . import cells, shape, vocabulary
+from . import totals
+from .column import Column
 from .errors import AmbiguousError, Choice, listing
-from .plan import GRIDS, LAYOUTS, MOST_CHOICES, Plan
-from .table import COUNTS, RATES, REWARDS, Column
-from .vocabulary import says
+from .kinds import kinds_of, outcomes
+from .plan import GRIDS, LAYOUTS, Plan
+from .vocabulary import PERCENT, RATES, REWARDS, arm_rank, says
 
-_Reading = dict[str, Any]  # a layout, and the column of each of its roles
+_Reading = dict[str, str]  # the name of the column in each role, and the layout
+_MOST_TRIED = 40
+# The kinds of column that can play each role, and the kinds whose presence leaves a doubt.
+_RULES = [
+    ({"reward": "reward", "trials": "frequency"}, ""),
+    ({"successes": "successes", "trials": "trials"}, "answer"),
+    ({"successes": "successes", "trials": "total"}, "answer"),
+    ({"successes": "answer successes", "trials": "shown"}, ""),
+    ({"successes": "answer successes", "failures": "failures"}, "count"),
+    ({"reward": "gaussian"}, ""),
+    ({"reward": "rate"}, "answer reward count unknown"),
+    ({"reward": "reward"}, "answer rate successes failures trials count unknown"),
+]
+_LOG = ({"reward": "answer reward rate successes failures trials"}, "count unknown")
 
 
 def recognise(plan: Plan) -> None:
-    """Complete the plan: the table the right way round, its layout and its roles."""
-    shape.orient(plan)
-    for role, name in plan.asked.items():
-        if (column := plan.table.find(name)) is None:
-            names = listing(plan.table.names, "or", most=30)
-            raise InputError(f"The {role} column must be {names}, not {quote(name)}.", role)
-        plan.roles[role] = column
-    shape.find_arm(plan, weak=False)
-    if "arm" not in plan.roles and not any(_fits(plan, reading) for reading in _grid(plan)):
-        shape.find_arm(plan, weak=True)
-    for rule in (_grid, _gaussians, _frequencies, _counts, _rewards, _possible):
-        if readings := list(islice((r for r in rule(plan) if _fits(plan, r)), 2 * MOST_CHOICES)):
-            break
-    else:
-        cause = "these choices of columns" if plan.asked else "this table's ids, dates and text"
-        raise InputError(f"No rewards, counts or rates can be read from {cause}.", "reward")
-    agreed = {key: x for key, x in readings[0].items() if all(r.get(key) == x for r in readings)}
-    is_guess = rule is _possible and not plan.layout and not plan.asked.keys() - {"arm"}
-    plan.layout = agreed.pop("layout", None)
-    plan.roles |= {} if is_guess else agreed
-    if len(readings) > 1 or is_guess:
-        raise _question(plan, readings)
-    used = [*plan.roles.values(), *(plan.lines if plan.layout in GRIDS else [])]
-    others = [column for column in plan.table.columns if column not in used]
-    if "arm" not in plan.roles:
+    """Complete the plan with a layout and its roles."""
+    if plan.layout not in GRIDS:
+        _choose(plan)
+    used = [*plan.roles.values(), *(c.name for c in totals.lines(plan) if plan.layout in GRIDS)]
+    others = [column for column in plan.sheet.columns if column.name not in used]
+    if "arm" not in plan.roles and plan.layout not in GRIDS:
         _check_rows_are_arms(plan, others)
     if others:
-        plan.remarks.note(f"Not used: {listing(c.name for c in others)}.", warn=False)
+        plan.note(f"Not used: {listing(c.name for c in others)}.", warn=False)
 
 
 def _check_rows_are_arms(plan: Plan, others: list[Column]) -> None:
-    """Each row is an arm, unless it is a day, one user's answer or part of one campaign."""
-    choices = [Choice(f"Arms in {quote(c.name)}", {"arm": c.name}) for c in others]
-    is_log = plan.layout in ("log", "frequencies")
-    if plan.layout == "counts" and others:
-        is_log = any(c.meaning == "time" for c in others) or plan.roles["successes"].is_binary
-    is_one = any(c.is_constant and vocabulary.arm_rank(c.name) > 0 for c in others)
-    if is_one and not is_log and not plan.options.layout and plan.layout not in GRIDS:
-        choices.insert(0, Choice("Each row is an arm", {"layout": plan.layout}))
-    elif not is_log:
-        return
+    """With no column of arms each row is one, unless it could be a day or a part of one arm."""
+    choices = [Choice(f"Arms in {quote(column.name)}", {"arm": column.name}) for column in others]
+    if plan.layout in ("rates", "counts"):
+        hints = [c for c in others if c.meaning == "time" or arm_rank(c.name) > 0]
+        if plan.options.layout or not hints:
+            return
+        choices.append(Choice("Each row is an arm", {"layout": plan.layout}))
     raise AmbiguousError("No column names the arms: add one, or choose it.", "arm", choices)
 
 
-def _fits(plan: Plan, reading: _Reading) -> bool:
-    """Whether it has the layout and the columns that the user chose, and no column twice."""
-    roles = {"arm": plan.roles.get("arm")} | reading
-    has_columns = all(roles.get(role) is column for role, column in plan.roles.items())
-    is_distinct = len(set(roles.values())) == len(roles)
-    return has_columns and is_distinct and plan.layout in (None, roles["layout"])
+def _choose(plan: Plan) -> None:
+    is_led, kinds = bool(plan.roles.keys() - {"arm", "trials"}), kinds_of(plan)
+    for roles, doubts in [*_RULES, _LOG] if plan.arms_repeat else _RULES:
+        slots = [[n for n in kinds if kinds[n] in wanted.split()] for wanted in roles.values()]
+        readings = _fitting(plan, (dict(zip(roles, n, strict=True)) for n in product(*slots)))
+        if readings and (is_led or set(doubts.split()).isdisjoint(kinds.values())):
+            break
+    else:
+        if not (readings := _fitting(plan, _possible(plan))):
+            cause = "these choices of columns" if is_led else "this table's ids, dates and text"
+            raise InputError(f"No rewards, counts or rates can be read from {cause}.", "reward")
+        if len(readings) > 1 or not (is_led or plan.layout):
+            raise _question(readings, {})
+    agreed = {k: x for k, x in readings[0].items() if all(r.get(k) == x for r in readings)}
+    plan.layout = agreed.get("layout")
+    plan.roles |= {role: name for role, name in agreed.items() if role != "layout"}
+    if len(readings) > 1:
+        raise _question(readings, agreed)
 
 
-def _question(plan: Plan, readings: list[_Reading]) -> AmbiguousError:
-    choices = []
-    for reading in readings:
-        names = {role: column.name for role, column in reading.items() if role != "layout"}
-        label = ", ".join(f"{role.title()} in {quote(name)}" for role, name in names.items())
-        is_implied = plan.sideways or "successes" in names or (len(names) == 1 and plan.arms_repeat)
-        options = names if is_implied else names | {"layout": reading["layout"]}
-        choices.append(Choice(label or LAYOUTS[reading["layout"]], options))
-    for role in ("reward", "successes", "trials"):
-        rivals = dict.fromkeys(choice.options.get(role) for choice in choices)
-        if None not in rivals and (len(rivals) > 1 or role == "reward"):
-            text = f"The {role} could be {listing(rivals, 'or')}: choose the {role} column."
-            return AmbiguousError(text, role, choices)
-    text = "The names of the columns do not tell how to read this table: choose a reading."
-    return AmbiguousError(text, "layout", choices)
+def _fitting(plan: Plan, candidates: Iterable[_Reading]) -> list[_Reading]:
+    """With their layouts, those that have what the user chose and no column twice."""
+    chosen = {k: x for k, x in [*plan.roles.items(), ("layout", plan.layout)] if x and k != "arm"}
+    readings = (_with_layout(plan, r) for r in candidates if len({*r.values()}) == len(r))
+    return list(islice((r for r in readings if chosen.items() <= r.items()), _MOST_TRIED))
 
 
-def _grid(plan: Plan) -> Iterator[_Reading]:
-    """Layouts in which all the columns of numbers hold the same thing."""
-    table, arm, grid, height = plan.table, plan.roles.get("arm"), plan.lines, len(plan.table.rows)
-    are_clicks = all(column.is_binary for column in grid) and len(grid) != 2 and bool(grid)
-    if plan.layout in GRIDS:
-        yield {"layout": plan.layout}
-    elif len(table.columns) == 1 and height > 2 and are_clicks and grid[0].meaning not in RATES:
-        yield {"layout": "columns"}  # the rewards of one arm, or the means of several
-        if not table.header:
-            yield {"layout": "rates", "reward": grid[0]}
-    elif table.header and len(grid) > 1 and not arm and _are_alike(grid):
-        yield {"layout": "columns"}
-    elif not table.header and len(grid) > 1 and are_clicks:
-        if len(grid) >= 5 * height or (arm and not arm.repeats and len(grid) >= height):
-            yield {"layout": "rows"}
-        elif height >= 5 * len(grid) and not arm:
-            yield {"layout": "columns"}
-
-
-def _are_alike(grid: list[Column]) -> bool:
-    """Whether they could all be rewards of one kind, rather than different measures."""
-    if vocabulary.is_series([column.name for column in grid]):  # unless they head a crosstab
-        return not all(c.name.isdigit() and c.is_whole and not c.is_binary for c in grid)
-    if any(column.meaning and len(vocabulary.words(column.name)) == 1 for column in grid):
-        return False
-    if any(column.is_binary for column in grid):
-        return all(column.is_binary for column in grid)
-    lows, highs = [min(c.numbers) for c in grid], [max(c.numbers) for c in grid]
-    is_near = max(lows) - min(highs) <= min(max(c.numbers) - min(c.numbers) for c in grid)
-    is_near = is_near or 0 <= min(lows) <= max(highs) <= max(1, 3 * min(lows))
-    kinds = {(c.meaning, c.is_whole and 2 * len(set(c.sample)) <= len(c.sample)) for c in grid}
-    return is_near and len(kinds) == 1
-
-
-def _gaussians(plan: Plan) -> Iterator[_Reading]:
-    if not plan.pick("successes", "successes"):
-        yield from (_single(plan, c) for c in plan.pick("reward", "mean") if plan.spread_of(c))
-
-
-def _frequencies(plan: Plan) -> Iterator[_Reading]:
-    """A summary such as "variant, converted, count" lists each outcome of each arm."""
-    arm, pair = plan.roles.get("arm"), [c for c in plan.grid if c.meaning != "detail"]
-    pair += [column for column in plan.pick("reward") if column.is_worded]
-    for reward, often in permutations(pair) if len(pair) == 2 else ():
-        is_named = often.meaning == "probability" or says(often.name, vocabulary.FREQUENCY)
-        is_count = vocabulary.says_only(often.name, "count frequency freq")  # not "visit count"
-        is_summary = is_count and reward.is_binary and (not arm or arm.repeats)
-        if arm and arm.repeats and len(arm.raw) <= shape.SHORT and not is_summary:
-            is_once = len(set(zip(arm.texts(), reward.texts(), strict=True))) == len(arm.raw)
-            if reward.outcomes or reward.is_worded:
-                is_summary = is_once and (often.is_whole or often.meaning in RATES)
-            elif reward.is_binary:
-                has_both = is_once and len(arm.raw) == 2 * len(arm.labels.texts)
-                is_tally = often.meaning in ("trials", "total")
-                is_summary = (is_once and is_named) or (has_both and is_tally)
-            else:
-                is_summary = is_once and is_named and reward.meaning in ("reward", None)
-        if is_summary and not often.is_binary and often.meaning not in ("reward", "mean"):
-            yield {"layout": "frequencies", "reward": reward, "trials": often}
-
-
-def _counts(plan: Plan) -> Iterator[_Reading]:
-    successes, failures = plan.pick("successes", "successes"), plan.pick("failures", "failures")
-    trials = plan.pick("trials", "trials") or plan.pick("trials", "total")
-    if trials and not successes and not plan.pick("reward", *RATES, "reward"):  # none was won yet
-        successes = [c for c in plan.table.columns if c.meaning == "successes" and not c.sample]
-    is_log = plan.arms_repeat and all(column.is_binary for column in successes + failures)
-    if is_log and successes and not plan.layout and plan.roles.keys() == {"arm"}:
-        if len(successes) == len(failures) == 1 and not trials:
-            yes, no = successes[0].name, failures[0].name
-            if not plan.table.rough(successes + failures).sum(axis=1).min() > 0:
-                choices = [Choice("They count as trials", {"reward": yes})]
-                choices.append(Choice("They do not count", {"successes": yes, "failures": no}))
-                text = f"Do the rows with neither {quote(yes)} nor {quote(no)} count as trials?"
-                raise AmbiguousError(text, "failures", choices)
-        # "Converted" answers for one user, whose visits are then a reward rather than trials.
-        elif not all(c.is_binary for c in trials) and not successes[0].name.lower().endswith("s"):
-            return
-    pair = [column for column in plan.grid if column.meaning != "detail"]
-    if len(pair) == 2 and not any(c.is_binary or c.meaning in RATES for c in pair):
-        # Beside the trials, a smaller count is the successes. So are the orders beside the clicks.
-        low, high = sorted(pair, key=_size)
-        is_funnel = low.meaning == high.meaning == "successes" and not plan.arms_repeat
-        is_funnel = is_funnel and not vocabulary.is_series([c.name for c in pair])
-        if is_funnel or (high in trials and low.is_whole and not low.meaning):
-            successes, trials = [low], [high]
-            plan.remarks.note(f"Took {quote(low.name)} as the successes.", warn=not plan.asked)
-    role = "trials" if trials and "failures" not in plan.roles else "failures"
-    third = [column.name for column in plan.pick("", None) if column.is_whole]
-    if (
-        third
-        and role == "failures"
-        and len(successes) == len(failures) == 1
-        and plan.asked.keys() <= {"arm"}
-    ):
-        pick = {"successes": successes[0].name, "failures": failures[0].name}
-        text = f"Does {listing(third, 'or')} count trials too? If so, add a column of all trials."
-        raise AmbiguousError(text, "trials", [Choice("It does not count", pick)])
-    for won, other in product(successes, trials if role == "trials" else failures):
-        yield {"layout": "counts", "successes": won, role: other}
-
-
-def _size(column: Column) -> float:
-    return sum(cells.to_number(text, decimal="") or 0 for text in column.sample)
-
-
-def _rewards(plan: Plan) -> Iterator[_Reading]:
-    """The column that is chosen, alone or named as the reward, or else its rivals in a log."""
-    found = [c for c in plan.grid if c.meaning != "detail" and vocabulary.arm_rank(c.name) >= 0]
-    if not plan.arms_repeat or plan.pick("reward", *RATES):  # counts only say how a mean was found
-        found = [column for column in found if column.meaning not in COUNTS or column.is_binary]
-    is_named = all(column.meaning in (*REWARDS, *RATES) for column in found)
-    is_clear = is_named and ("arm" in plan.roles or len(found) == 1)
-    is_log = plan.arms_repeat and plan.table.header and any(c.meaning != "trials" for c in found)
-    is_alone = len(plan.grid) == 1 and not _outcomes(plan)
-    if "reward" not in plan.roles and any(_is_setting(plan, c) for c in found or plan.grid):
-        return
-    if "reward" in plan.roles or is_alone:
-        found = plan.pick("reward") or plan.grid
-    elif _outcomes(plan) or not (is_clear or is_log):
-        found = [] if plan.grid else _outcomes(plan)
-    yield from (_single(plan, column) for column in found)
-
-
-def _is_setting(plan: Plan, column: Column) -> bool:
-    """Whether it only happens to lie in [0, 1], like a split of the traffic or a propensity."""
-    is_chance = column.meaning == "probability" and plan.arms_repeat and len(plan.grid) > 1
-    is_named = says(column.name, vocabulary.SETTINGS) or vocabulary.SUMMARY.fullmatch(column.name)
-    return (
-        (is_chance or bool(is_named)) and not column.is_binary and bool((column.numbers <= 1).all())
-    )
-
-
-def _single(plan: Plan, reward: Column) -> _Reading:
-    """The reading of one column, which holds either means or single rewards."""
-    most = 100 if says(reward.name, vocabulary.PERCENT) else 1
+def _with_layout(plan: Plan, roles: _Reading) -> _Reading:
+    """One column holds either means, which may have sample sizes, or single rewards."""
+    if roles.keys() != {"reward"}:
+        return {"layout": "counts" if "successes" in roles else "frequencies"} | roles
+    reward = plan.sheet[roles["reward"]]
+    most = 100 if says(reward.name, PERCENT) else 1
     are_rates = not reward.is_binary and all(0 <= number <= most for number in reward.numbers)
-    if "arm" in plan.roles:
-        is_log = plan.arms_repeat and not (are_rates and reward.meaning in RATES)
-    else:  # single rewards, whose column of arms is yet to be found
+    is_log = plan.arms_repeat and not (are_rates and reward.meaning in RATES)
+    if "arm" not in plan.roles:  # single rewards, whose column of arms is yet to be found
         is_log = reward.meaning in REWARDS and not are_rates and not plan.spread_of(reward)
-    layout = plan.layout if plan.layout in ("log", "rates") else "log" if is_log else "rates"
-    trials = [c for c in plan.pick("trials", "trials") if c is not reward and c.is_whole]
-    if len(trials) != 1 or (layout == "log" and "trials" not in plan.roles):
-        return {"layout": layout, "reward": reward}
-    return {"layout": layout.replace("log", "frequencies"), "reward": reward, "trials": trials[0]}
-
-
-def _outcomes(plan: Plan) -> list[Column]:
-    """Columns that could list outcomes: words under such a name, or those beside a tally."""
-    amounts = [column for column in plan.grid if not column.is_binary]
-    is_tally = plan.arms_repeat and len(amounts) < 2 and all(c.is_whole for c in amounts)
-    if is_tally and len(plan.grid) == 2 and any(c.meaning in ("trials", "rate") for c in amounts):
-        return [column for column in plan.grid if column.is_binary]
-    scores = [c for c in plan.pick("reward", "reward") if c.name.lower() != "value"]
-    is_tally = is_tally and amounts == plan.grid and not scores
-    texts = [c for c in plan.table.columns if c.is_worded and c is not plan.roles.get("arm")]
-    is_funnel = is_tally and bool(plan.pick("trials", "trials"))  # such as the users at each step
-    return [
-        column
-        for column in texts
-        if column.meaning in REWARDS
-        or (is_tally and not column.meaning)
-        or (is_funnel and not column.is_dates)
-        or (column.lists_events and plan.arms_repeat)
-    ]
+    if plan.layout == "log" or (is_log and plan.layout != "rates"):
+        return roles | {"layout": "log"}
+    sizes = [c.name for c in plan.amounts if c.meaning == "trials" and c is not reward]
+    sizes = [plan.roles["trials"]] if "trials" in plan.roles else sizes
+    return roles | {"layout": "rates"} | ({"trials": sizes[0]} if len(sizes) == 1 else {})
 
 
 def _possible(plan: Plan) -> Iterator[_Reading]:
-    """Every reading, for a table whose names tell too little. Those that fail are not offered."""
-    arm, words = plan.roles.get("arm"), _outcomes(plan)
-    grid = plan.grid + [c for c in plan.roles.values() if c not in plan.grid and c is not arm]
-    is_directed = bool(plan.layout or plan.asked.keys() - {"arm"})
-    for reward, often in product(grid if plan.layout else words, grid):
-        if plan.layout or reward.lists_events or (often.is_whole and often.meaning != "detail"):
-            yield {"layout": "frequencies", "reward": reward, "trials": often}
-    for first, second in product([] if arm else plan.table.columns[:3], grid[:4]):
-        if first.is_whole and first.repeats and first.position < second.position:
-            yield {"layout": "log", "arm": first, "reward": second}
-    counts = [c for c in grid if is_directed or (len(grid) == 2 and c.meaning in (None, *COUNTS))]
-    for won, other in permutations(counts, 2):
-        if won in plan.roles.values() or _size(won) <= _size(other):
-            yield {"layout": "counts", "successes": won, "trials": other}
-            if not plan.layout:
-                yield {"layout": "counts", "successes": won, "failures": other}
-    if len(grid) > 1 and not plan.sideways and not (arm and any(c.meaning for c in grid)):
-        layouts = GRIDS if len(plan.table.rows) <= limits.ARMS else ["columns"]
-        yield from ({"layout": layout} for layout in layouts)
-    yield from (_single(plan, column) for column in dict.fromkeys(words + grid))
+    """Every reading, likely ones first. Those that fail when they are tried are not offered."""
+    names, counts = [c.name for c in plan.amounts], [c.name for c in plan.amounts if c.is_whole]
+    words = [
+        c.name
+        for c in plan.sheet.worded
+        if c in outcomes(plan) or c.name == plan.roles.get("reward")
+    ]
+    is_named = "arm" in plan.roles and any(column.meaning for column in totals.lines(plan))
+    layouts = ["support"] if is_named else [*GRIDS, "transposed"]
+    if len(names) < 2 or len(plan.sheet.rows) > totals.SHORT:
+        layouts = ["columns"] * (len(names) > 1 or len(plan.sheet.columns) == 1)
+    grids = [{"layout": layout} for layout in layouts if not plan.sideways]
+    yield from grids if len(names) > 2 else ()
+    yield from ({"reward": word, "trials": name} for word, name in product(words, names))
+    yield from ({"reward": name} for name in [*words, *names[:12]])
+    if plan.layout or (plan.arms_repeat and len(names) == 2):
+        yield from ({"reward": name, "trials": often} for name, often in permutations(names, 2))
+    for arm, name in combinations(names[:4], 2):
+        if "arm" not in plan.roles and plan.sheet[arm].is_whole and plan.sheet[arm].repeats:
+            yield {"arm": arm, "reward": name, "layout": "log"}
+    for role, (won, other) in product(("trials", "failures"), permutations(counts[:20], 2)):
+        if "arm" in plan.roles or len(plan.sheet.rows) <= totals.SHORT:
+            yield {"successes": won, role: other}
+    yield from grids if len(names) <= 2 else ()
+
+
+def _question(readings: list[_Reading], agreed: _Reading) -> AmbiguousError:
+    """Each choice holds only what sets it apart from the others."""
+    choices = []
+    for reading in readings:
+        roles = [f"{k.title()} in {quote(x)}" for k, x in reading.items() if k != "layout"]
+        options = dict(item for item in reading.items() if item not in agreed.items())
+        choices.append(Choice(", ".join(roles) or LAYOUTS[reading["layout"]], options))
+    for role in ("reward", "successes", "trials", "failures"):
+        if None not in (names := dict.fromkeys(choice.options.get(role) for choice in choices)):
+            text = f"The {role} could be {listing(names, 'or')}: choose the {role} column."
+            return AmbiguousError(text, role, choices)
+    text = "The names do not tell which column is the reward: choose a reading."
+    return AmbiguousError(text, "layout", choices)

@@ -1,99 +1,85 @@
-"""From a file's bytes, or pasted cells, to a table. Nothing is written to disk."""
+"""Columns side by side, which remember where in the file each row stood."""
 
-import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ..common import limits
-from ..common.errors import InputError
-from . import vocabulary
-from .delimited import read_table
-from .errors import Remarks, listing
-from .shape import arm_candidates
-from .table import NAMES, Column, Table, distinct
-from .text import separated
-from .workbook import XLS, ZIP, sheet_texts
+from ..common.arrays import Floats, Ints
+from ..common.errors import InputError, quote
+from . import cells
+from .column import Column
+from .errors import Remarks
+from .vocabulary import words
 
-_NOT_A_TABLE = "This file is not a table: it should be CSV, TSV, text, xlsx, xls or ods."
+MAX_COLUMNS = 2 * limits.ARMS
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Sheet:
     """The decoded cells. One sheet can be interpreted any number of times."""
 
-    table: Table
+    columns: list[Column]
+    rows: Ints  # each row's number in a spreadsheet
+    header: int  # the number of the header's row, or 0 if there is none
+    separator: str
     remarks: Remarks
+    arm: str | None = None  # a column of arms that was made from the header or the sheets' names
+    noun: str = "row"  # what the file calls one of `rows`: a column, once turned
+    hides_percents: bool = False  # an xls workbook gives 3% as 0.03, with no sign of it
+
+    def __post_init__(self) -> None:
+        self.names = [column.name for column in self.columns]
+        self.numeric = [column for column in self.columns if column.is_numeric]
+        self.worded = [column for column in self.columns if column.sample and not column.is_numeric]
+
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[self.names.index(name if name in self.names else str(self.find(name)))]
+
+    def find(self, name: str) -> str | None:
+        """This name, or the only one that differs from it by capitals or punctuation."""
+        exact = {cells.clean(name)} & {*self.names}
+        alike = exact or {other for other in self.names if words(other) == words(name) != ()}
+        return alike.pop() if len(alike) == 1 else None
+
+    def place(self, index: Any) -> str:
+        arm = f" ({quote(self[self.arm].raw[index])})" if self.arm else ""
+        return f"{self.noun.title()} {self.rows[index]}{arm}"
+
+    def rough(self, columns: list[Column]) -> Floats:
+        """Numbers to recognise these columns by, with 0 for any other cell."""
+        grid = [column.rough(column.labels.texts)[column.labels.codes] for column in columns]
+        return np.nan_to_num(grid).reshape(-1, len(self.rows)).T
+
+    def without(self, indices: Any) -> "Sheet":
+        kept = np.delete(np.arange(len(self.rows)), indices)
+        columns = [Column(column.name, column.raw[kept]) for column in self.columns]
+        return replace(self, columns=columns, rows=self.rows[kept])
+
+    def with_header(self) -> "Sheet":
+        """With its first row as the header, if it has none."""
+        if self.header or len(self.rows) < 2:
+            return self
+        names = distinct([column.texts([0])[0] for column in self.columns])
+        columns = [Column(name, c.raw) for name, c in zip(names, self.columns, strict=True)]
+        return replace(self, columns=columns, header=self.rows[0]).without([0])
+
+    def turned(self, labels: Column | None) -> "Sheet":
+        """The columns as rows. `labels` names the new columns, and the header names the arms."""
+        places = [n for n, c in enumerate(self.columns) if c is not labels and c.numbers.size]
+        if len(self.rows) > MAX_COLUMNS or not places:
+            raise InputError("This table cannot be read sideways: choose another layout.", "layout")
+        grid = np.array([[self.columns[n].name, *self.columns[n].texts()] for n in places], object)
+        titles = labels.texts() if labels else [f"Row {row}" for row in self.rows]
+        names = distinct([labels.name if labels else "Arm", *titles])
+        columns = [Column(*pair) for pair in zip(names, grid.T, strict=True)][not self.header :]
+        turned = replace(self, columns=columns, rows=np.add(places, 1), header=int(bool(labels)))
+        return replace(turned, arm=names[0] if self.header else None, noun="column")
 
 
-def load_sheet(content: bytes | str) -> Sheet:
-    """Decode the bytes of a text file or a workbook, or cells pasted from a spreadsheet."""
-    import chardet
-
-    if len(content) > limits.FILE_BYTES:
-        raise InputError(f"This file is past the limit of {limits.FILE_BYTES / 1e6:.0f} MB.")
-    if isinstance(content, bytes):
-        if content.startswith((ZIP, XLS)):
-            return _from_workbook(content)
-        # A table has too few words to tell rare encodings from the ones that spreadsheets write.
-        era = chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(content, encoding_era=era, max_bytes=limits.FILE_BYTES)
-        if not found["encoding"]:
-            raise InputError(_NOT_A_TABLE)
-        content = content.decode(found["encoding"], errors="replace")
-    text = content.replace("\r\n", "\n").replace("\r", "\n") if "\r" in content else content
-    text = text.removeprefix("\ufeff").rstrip("\x1a")
-    if not text or text.isspace():
-        raise InputError("This file is empty.")
-    is_document = re.match(r'(?i)\s*(<[!?]|<html|<svg|(\[\s*)?\{\s*["}]|%PDF|\{\\rtf)', text)
-    if is_document or "\0" in text:  # pandas would silently cut a cell short at a NUL
-        raise InputError(_NOT_A_TABLE)
-    remarks = Remarks()
-    return Sheet(read_table(*separated(text), remarks), remarks)
-
-
-def _from_workbook(content: bytes) -> Sheet:
-    """The first sheet that holds numbers, with those like it if none has a column of arms."""
-    sheets, failure = {}, InputError("This workbook has no visible sheet.")
-    for name, text in sheet_texts(content):
-        try:
-            sheets[name] = Sheet(read_table(text, "\t", remarks := Remarks()), remarks)
-        except InputError as error:  # a cover page may come first
-            failure = error
-            if not sheets and "limit" in str(error):
-                raise
-    if not sheets:
-        raise failure
-    # A title with a year in it, or a page of notes, is not the table if another sheet holds one.
-    title = max(sheets, key=lambda n: min(2, sum(len(c.numbers) for c in sheets[n].table.columns)))
-    table, remarks = sheets[title].table, sheets[title].remarks
-    shared = [c.name for c in table.columns if c.is_numeric and c.meaning not in ("id", "time")]
-    alike = {n: s.table for n, s in sheets.items() if shared and all(map(s.table.find, shared))}
-    # A sheet for one arm may list its metrics, such as visitors and orders, one in each row.
-    metrics = [c for c in table.columns if c.lists_events and len(table.columns) == 2]
-    names_arms = any(len(set(c.sample)) > 1 for c in arm_candidates(table) if c not in metrics)
-    is_known = table.header or metrics or (len(table.columns) == 1 and table.columns[0].is_binary)
-    if len(alike) > 1 and is_known and not (names_arms or vocabulary.is_series(shared)):
-        table = _joined(alike)
-        remarks.note(f"The sheets {listing(alike)} have one header: each is an arm.", warn=False)
-    else:
-        alike = {title: table}
-    if others := [name for name in sheets if name not in alike]:
-        remarks.note(
-            f"Read {listing(alike)}, and not the sheet {listing(others, 'or')}. "
-            "For another sheet, paste its cells or save it as a file of its own."
-        )
-    return Sheet(replace(table, hides_percents=content.startswith(XLS)), remarks)
-
-
-def _joined(tables: dict[str, Table]) -> Table:
-    """One below the other, with a column that names each row's sheet."""
-    parts = list(tables.values())
-    first = parts[0]
-    titles = np.repeat(np.array(list(tables), object), [len(part.rows) for part in parts])
-    columns = [Column(distinct([*first.names, "Sheet"])[-1], titles, NAMES)]
-    for column in first.columns:
-        if all(found := [part.find(column.name) for part in parts]):
-            texts = [text for each in found if each for text in each.texts()]
-            columns.append(replace(column, raw=np.array(texts, object)))
-    return replace(first, columns=columns, rows=np.concatenate([part.rows for part in parts]))
+def distinct(names: list[str]) -> list[str]:
+    """Names that can each be chosen: a second "Clicks" becomes "Clicks (2)"."""
+    copies = (names[: place + 1].count(name) for place, name in enumerate(names))
+    named = (name and name + f" ({n})" * (n > 1) for name, n in zip(names, copies, strict=True))
+    return [name or f"Column {place}" for place, name in enumerate(named, 1)]

@@ -7,7 +7,7 @@ from bandit_core import importing
 from bandit_core.analysis.results import rounded
 from bandit_core.analysis.tables import Table
 from bandit_core.common.errors import InputError
-from bandit_core.importing.shape import TOTALS
+from bandit_core.importing.totals import TOTALS
 from bandit_core.io import notation
 
 from .comparison import comparison_keys
@@ -59,13 +59,11 @@ class Previews:
         timer.daemon = True
         with self._lock:
             self._sheets[key] = (sheet, timer)
-            newest_first = [
-                (name, kept.table) for name, (kept, _) in reversed(self._sheets.items())
-            ]
+            newest_first = [(name, kept) for name, (kept, _) in reversed(self._sheets.items())]
         timer.start()
         cells = 0
-        for age, (name, table) in enumerate(newest_first):
-            cells += len(table.rows) * len(table.columns)
+        for age, (name, kept) in enumerate(newest_first):
+            cells += len(kept.rows) * len(kept.columns)
             if age and (age >= MOST_SHEETS or cells > MOST_CELLS):
                 self._forget(name)
 

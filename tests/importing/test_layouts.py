@@ -45,6 +45,7 @@ NAMED = {
         "orders,arm,visitors|10,X,100|30,Y,200",
         "Gruppe;Besucher;Käufe|X;1.000;100|Y;2.000;300",
         "arm,converted,not converted|X,10,90|Y,30,170",
+        "arm,Yes,No|X,10,90|Y,30,170",
         "Ad,Clicks,Conversions|X,100,10|Y,200,30",
         "arm,visitors,orders|X,100,10|Y,200,30|All variants,300,40",
         "arm,visitors,orders|Total,300,40|X,100,10|Y,200,30|Source: our shop, March",
@@ -80,7 +81,6 @@ NAMED = {
         "day,X,Y|Mon,0.2,0.1|Tue,0,0.2|Average,0.1,0.15",
     ],
     "support": [
-        "arm,Yes,No|X,10,90|Y,30,170",
         "arm,0,0.5,1|X,0.8,0.2,0|Y,0.8,0.1,0.1",
         "value,X,Y|0,0.8,0.8|0.5,0.2,0.1|1,0,0.1",
     ],
