@@ -8,6 +8,9 @@ from .plan import Plan
 from .totals import SHORT
 from .vocabulary import REWARDS, says
 
+# A column of 0s and 1s such as "converted", unlike "conversions", tells of one user in each row.
+_OF_ONE_USER = {"successes": "answer", "trials": "shown", None: "reward"}
+
 
 def kinds_of(plan: Plan) -> dict[str, str]:
     """From the name of a column to its kind. Costs, ages, ids and the like are left out."""
@@ -32,17 +35,18 @@ def _kind(plan: Plan, column: Column) -> str:
     named, is_small = column.meaning, (column.numbers <= 1).all()
     if named == "mean" and plan.spread_of(column):
         return "gaussian"
-    if len(plan.amounts) == 1:  # unless it lies in [0, 1] by chance, or says how often words came
-        is_chance = named in ("detail", "trait", "trials") or says(column.name, "discount")
-        is_tally = named in ("trials", None) and outcomes(plan)
-        is_chance |= column.is_binary and "arm" not in plan.roles and len(column.raw) > 2
-        return "unknown" if (is_chance if is_small else is_tally) else "reward"
+    if len(plan.amounts) == 1 and is_small:  # it may lie in [0, 1] by chance
+        is_other = named in ("detail", "trait", "trials") or says(column.name, "discount")
+        is_nameless = column.is_binary and len(plan.sheet.columns) == 1  # one arm, or several?
+        return "unknown" if is_other or is_nameless else "reward"
+    if len(plan.amounts) == 1:  # it may say how often some words came
+        return "unknown" if named in ("trials", None) and outcomes(plan) else "reward"
     if named in ("rate", "mean") or (named in ("probability", "reward") and not plan.arms_repeat):
         return "rate"
     if plan.arms_repeat and column.is_binary and not column.name.lower().endswith("s"):
-        return {"successes": "answer", "trials": "shown", None: "reward"}.get(named) or str(named)
-    if plan.arms_repeat and (column.is_binary or not is_small):
-        return named or "reward"  # whatever was recorded for a user
+        return _OF_ONE_USER.get(named, str(named))
+    if plan.arms_repeat and not is_small:
+        return named or "reward"  # whatever was recorded in a log
     return named or ("count" if column.is_whole else "unknown")
 
 
@@ -55,14 +59,16 @@ def outcomes(plan: Plan) -> list[Column]:
 
 def _is_tally(plan: Plan, reward: Column, often: Column) -> bool:
     """Whether the rows list the outcomes of each arm, as in "variant, converted, count"."""
-    is_named = often.meaning == "probability" or says(often.name, vocabulary.FREQUENCY)
-    if reward.is_binary or not reward.is_numeric:
-        if vocabulary.says_only(often.name, "count frequency freq") and plan.arms_repeat:
-            return True  # even with an outcome for each day
-        is_named |= often.meaning in ("trials", "total", "rate") or not reward.is_numeric
-    elif reward.meaning not in ("reward", None) or "arm" not in plan.roles:
+    is_count = vocabulary.says_only(often.name, "count frequency freq")
+    if reward.is_binary:
+        is_named = often.meaning in ("trials", "total", "rate", "probability")
+    else:
+        is_named = reward.meaning in ("reward", None) and (
+            is_count or often.meaning == "probability"
+        )
+    if often.is_binary or (reward.is_numeric and not is_named):
         return False
-    if not is_named or often.is_binary or "arm" not in plan.roles:
-        return is_named and not often.is_binary
-    rows = [*zip(plan["arm"].texts(slice(SHORT)), reward.texts(slice(SHORT)), strict=True)]
-    return plan.arms_repeat and len(set(rows)) == len(reward.raw)
+    if "arm" not in plan.roles:
+        return reward.is_binary
+    pairs = {*zip(plan["arm"].texts(slice(SHORT)), reward.texts(slice(SHORT)), strict=True)}
+    return plan.arms_repeat and (len(pairs) == len(reward.raw) or (is_count and reward.is_binary))

@@ -84,7 +84,7 @@ def _read_log(plan: Plan, arms: Labels) -> Observations:
         return _read_words(plan, arms, reward.labels, weights)
     if are_chances := "trials" in plan.roles and plan["trials"].meaning == "probability":
         _check_sums(plan, np.bincount(arms.codes, weights)[arms.codes])
-    counted = "trials" not in plan.roles or not (are_chances or (weights % 1 > 0).any())
+    counted = not are_chances and ("trials" not in plan.roles or plan["trials"].is_whole)
     return Observations(arms, read_numbers(plan, reward)[:, None], weights[:, None], counted)
 
 

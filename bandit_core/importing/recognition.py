@@ -101,11 +101,7 @@ def _with_layout(plan: Plan, roles: _Reading) -> _Reading:
 def _possible(plan: Plan) -> Iterator[_Reading]:
     """Every reading, likely ones first. Those that fail when they are tried are not offered."""
     names, counts = [c.name for c in plan.amounts], [c.name for c in plan.amounts if c.is_whole]
-    words = [
-        c.name
-        for c in plan.sheet.worded
-        if c in outcomes(plan) or c.name == plan.roles.get("reward")
-    ]
+    words = [column.name for column in outcomes(plan)]
     is_named = "arm" in plan.roles and any(column.meaning for column in totals.lines(plan))
     layouts = ["support"] if is_named else [*GRIDS, "transposed"]
     if len(names) < 2 or len(plan.sheet.rows) > totals.SHORT:

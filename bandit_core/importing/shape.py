@@ -14,10 +14,10 @@ from .vocabulary import REWARDS, says
 
 def arrange(plan: Plan) -> None:
     """Turn the sheet if need be, find its arms, and leave out the rows that are none."""
-    _drop_notes(plan)
+    _tidy(plan)
     if (measures := _measures(plan)) or plan.options.layout == "transposed":
         plan.sheet, plan.sideways = plan.sheet.turned(measures), True
-    elif plan.roles.keys() <= {"arm"}:
+    elif plan.roles.keys() <= {"arm"} and plan.layout in (None, "support"):
         _find_grid(plan)
     for role, name in plan.roles.items():
         if not (found := plan.sheet.find(name)):
@@ -31,16 +31,19 @@ def arrange(plan: Plan) -> None:
     totals.drop_totals(plan)
 
 
-def _drop_notes(plan: Plan) -> None:
-    """Sentences below the table, where numbers should be, and the number of arms above a list."""
+def _tidy(plan: Plan) -> None:
+    """Leave out the sentences below a table, and put a bare list of means in one column."""
     sheet, end = plan.sheet, len(plan.sheet.rows)
     while end > max(1, len(sheet.rows) - SAMPLE) and _is_note(sheet, end - 1):
         end -= 1
     plan.drop(range(end, len(sheet.rows)), "a note with no numbers")
-    top = [column.texts([0])[0] for column in sheet.columns]
-    means = (end - 1) * len(top) if 1 in (end - 1, len(top)) else 0  # in a column, or on one line
-    if not sheet.header and means > 1 and [cell for cell in top if cell] == [str(means)]:
-        plan.drop([0] * (plan.layout in (None, "rates")), "the number of arms", warn=False)
+    if not (sheet.header or plan.sheet.worded) and plan.layout in (None, "rates"):
+        top = [column.texts([0])[0] for column in sheet.columns]
+        means = (end - 1) * len(top) if 1 in (end - 1, len(top)) else 0  # in a column or on a line
+        if means > 1 and [*filter(None, top)] == [str(means)]:
+            plan.drop([0], "the number of arms", warn=False)
+        if len(plan.sheet.rows) == 1:
+            plan.sheet, plan.layout = plan.sheet.turned(None), "rates"
 
 
 def _is_note(sheet: Sheet, row: int) -> bool:
@@ -72,9 +75,9 @@ def _find_grid(plan: Plan) -> None:
     if is_values and not sheet.worded and len(sheet.columns) > 2 and len(sheet.rows) < SAMPLE:
         views.append(sheet.turned(first))
     support = next(filter(_is_support, views), None)
-    if plan.layout == "support" or (support and not plan.layout):
+    if support or plan.layout:
         plan.sheet, plan.layout = support or views[0], "support"
-    elif not plan.layout and len(grid) > 1:
+    elif len(grid) > 1:
         has_arm = plan.roles or any(naming.rank(sheet, c) > naming.LIKELY for c in sheet.columns)
         are_clicks = not sheet.header and len(grid) > 2 and all(c.is_binary for c in grid)
         is_tall = are_clicks and len(sheet.rows) >= 5 * len(grid)  # so each arm has many pulls
@@ -82,12 +85,6 @@ def _find_grid(plan: Plan) -> None:
             plan.layout = "columns"
         elif has_arm and are_clicks and not first.repeats:
             plan.layout = "rows"
-    if (
-        len(sheet.rows) == 1
-        and not (sheet.header or sheet.worded)
-        and plan.layout in (None, "rates")
-    ):
-        plan.sheet, plan.layout = sheet.turned(None), "rates"  # a list of means on one line
 
 
 def _are_alike(first: Column, grid: list[Column]) -> bool:

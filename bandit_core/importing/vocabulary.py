@@ -10,7 +10,6 @@ REWARDS = ("reward", "successes")
 MEASURES = {*COUNTS, *RATES, *REWARDS}
 
 PERCENT = "% pct percent percentage prozent"
-FREQUENCY = "count frequency freq weight"
 VARIANCE = "variance var"
 _SPREADS = "sd std stdev stddev deviation sigma σ variance"
 # In order: the first that a name holds decides, so "cost per click" is no count of successes.
@@ -33,13 +32,13 @@ _MEANINGS = {
         donations enrollments payments interactions retained yes true succes reussites achats clics
         ventes commandes inscriptions erfolge klicks kaufe konversionen bestellungen exitos compras
         conversiones ventas cliques conversoes conversioni acquisti клики конверсии покупки""",
-    "trials": f"""{FREQUENCY} trials n visitors visits visit users sessions impressions impression
-        impr views view shown pageviews pageview sent delivered recipients exposures exposure
-        exposed participants sample samples pulls plays draws attempts tries reach traffic patients
-        observations deliveries games matches played applications essais visiteurs visites envois
-        affichages tirages effectif besucher besuche versuche impressionen aufrufe nutzer anzahl
-        visitas visitantes impresiones usuarios intentos impressoes visitatori показы посетители
-        визиты""",
+    "trials": """trials n count frequency freq weight visitors visits visit users sessions
+        impressions impression impr views view shown pageviews pageview sent delivered recipients
+        exposures exposure exposed participants sample samples pulls plays draws attempts tries
+        reach traffic patients observations deliveries games matches played applications essais
+        visiteurs visites envois affichages tirages effectif besucher besuche versuche impressionen
+        aufrufe nutzer anzahl visitas visitantes impresiones usuarios intentos impressoes visitatori
+        показы посетители визиты""",
 }
 _YES = "1 true yes y t vrai oui wahr ja verdadero sí si vero sim waar да истина"
 _NO = "0 false no n f faux non falsch nein falso não onwaar нет ложь"
