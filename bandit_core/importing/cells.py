@@ -13,7 +13,7 @@ MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 MISSING_CODE = re.compile(r"-1|-?(9|9{2,}(\.9+)?|9+[78]|8{3,}|7{3,})")  # as surveys mark no answer
 ROUNDED = re.compile(r"([$€£]?\d[\d.,]*) ?([kKmMB]|bn)")  # as dashboards show 12.4K
 DATE = re.compile(
-    r"\d{1,4}([-/.])\w{1,3}\1\d{2,4}(?!\d)|\d\d?:\d\d|(\d\d? )?\w+\.? (\d\d?, )?20\d\d$"
+    r"\d{1,4}([-/.])\w{1,3}\1\d{2,4}(?!\d)|\d\d?:\d\d|20\d\d-\d\d$|(\d\d? )?\w+\.? (\d\d?, )?20\d\d$"
     r"|(\w+, )?(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d\d?\b"
 )
 _MONEY = r"(?:us|r|ca|a)?\$|[€£¥₹₽₩]|usd|eur|gbp|chf|cad|aud|kr|zł"
@@ -25,7 +25,7 @@ _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 def clean(text: str) -> str:
     """Without the differences that cannot be seen. A ruled line counts as an empty cell."""
     text = unicodedata.normalize("NFC", " ".join(text.strip("\ufeff\u200b").split()))
-    return "" if "---" in text and not text.strip("-:+") else text
+    return "" if "--" in text and len(text) > 2 and not text.strip("-:+") else text
 
 
 def is_missing(text: str) -> bool:

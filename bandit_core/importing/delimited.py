@@ -39,7 +39,8 @@ def read_sheet(text: str, separator: str) -> Sheet:
     rows = np.arange(len(arrays[0])) + first + 1
     for extra in columns[len(header) :] if header else []:  # an unquoted 4,000 shifts its row
         for index in np.flatnonzero(~extra.blanks)[:SAMPLE]:
-            if any(cells.to_number(column.texts([index])[0]) is not None for column in columns):
+            row = [column.texts([index])[0] for column in columns]
+            if any(map(cells.to_number, row)) and not vocabulary.SUMMARY.fullmatch(row[-1]):
                 raise InputError(_OVERFLOW.format(rows[index]))
     used = [c for c, name in zip(columns, names, strict=True) if name or not c.blanks.all()]
     sheet = Sheet(used, rows, first if header else 0, separator, remarks)

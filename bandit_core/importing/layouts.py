@@ -35,7 +35,8 @@ def observe(plan: Plan) -> Observations:
     gaps[is_armless] = True
     if "reward" in plan.roles and seen.sds is None and (spread := plan.spread_of(plan["reward"])):
         plan.note(f"{quote(spread.name)} was ignored in choosing the arms' laws.")
-    check_codes(plan, rewards[~gaps])
+    if plan.layout != "support":
+        check_codes(plan, rewards[~gaps])
     arms = Labels(seen.arms.codes.repeat((~gaps).sum(axis=1)), seen.arms.texts)
     return seen._replace(arms=arms, rewards=rewards[~gaps], weights=weights[~gaps])
 

@@ -1,5 +1,7 @@
 """Which column names the arms, and which arm each row belongs to."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from . import cells, vocabulary
@@ -53,6 +55,8 @@ def find_arm(plan: Plan) -> None:
     ranks = {column: rank(plan.sheet, column) for column in free}
     if (best := max(ranks.values(), default=_NEVER)) > _NEVER:
         found = [column for column in ranks if ranks[column] == best]
+        if best == 1 and found[0].repeats:  # such a name is too weak to rule out a second factor
+            found += [c for c in ranks if ranks[c] == 0 and c.repeats and c.meaning is None]
         if any(not np.array_equal(c.labels.codes, found[0].labels.codes) for c in found):
             text = f"The arms could be named by {listing((c.name for c in found), 'or')}"
             ask(f"{text}: choose the arm column.", "arm", {repr(c.name): c.name for c in found})
@@ -65,15 +69,24 @@ def arms_of_rows(plan: Plan) -> Labels:
     """Each row's arm, with "" for none. Without a column of arms, each row is a nameless arm."""
     if "arm" not in plan.roles:
         return Labels(np.arange(len(plan.sheet.rows)), [""] * len(plan.sheet.rows))
-    labels, named = plan["arm"].labels, np.flatnonzero(~plan["arm"].blanks)
-    if len(named) > len(set(labels.texts) - {""}):  # in a list, NA may be a name and a not A
-        texts = ["" if cells.is_missing(t) and t.lower() != "none" else t for t in labels.texts]
-        spellings = {text.casefold(): text for text in reversed(texts)}
-        if others := sorted(set(texts) - set(spellings.values())):
-            plan.note(f"Names that differ only by capitals are one arm: {listing(others)}.")
-        return labels.renamed([spellings[text.casefold()] for text in texts])
-    spans = np.diff(named, append=len(labels.codes))
-    if len(named) > 1 and not named[0] and spans.min() > 1:  # as merged cells leave them
-        plan.note("Rows with no arm were counted with the arm named above them.")
-        return Labels(labels.codes[named].repeat(spans), labels.texts)
-    return labels
+    labels = plan["arm"].labels
+    if (~plan["arm"].blanks).sum() == len(set(labels.texts) - {""}):
+        return labels  # in a list, NA may be a name, and a is not A
+    texts = ["" if cells.is_missing(t) and t.lower() != "none" else t for t in labels.texts]
+    spellings = {text.casefold(): text for text in reversed(texts)}
+    if others := sorted(set(texts) - set(spellings.values())):
+        plan.note(f"Names that differ only by capitals are one arm: {listing(others)}.")
+    return labels.renamed([spellings[text.casefold()] for text in texts])
+
+
+def fill_down(plan: Plan) -> None:
+    """Merged cells and pivot tables name an arm once, in the first of its rows."""
+    arm, named = plan["arm"], np.flatnonzero(~plan["arm"].blanks)
+    if 1 < len(named) == len(arm.words) < len(arm.raw) and not named[0]:
+        names, spans = arm.texts(named), np.diff(named, append=len(arm.raw))
+        if all(span > 1 or vocabulary.says_sum(x) for x, span in zip(names, spans, strict=True)):
+            filled = Column(arm.name, np.array(names, object).repeat(spans))
+            plan.sheet = replace(
+                plan.sheet, columns=[filled if c is arm else c for c in plan.sheet.columns]
+            )
+            plan.note("Rows with no arm were counted with the arm named above them.")

@@ -90,7 +90,9 @@ def _fill_zeros(plan: Plan, column: Column, values: Floats) -> None:
     filled, name = values[~np.isnan(values)], quote(column.name)
     empty = column.blanks if column.is_parsed else column.labels.where(cells.is_nothing)
     empty &= ~plan["trials"].blanks if "trials" in plan.roles else np.isnan(values)
-    are_ticks = filled.size > 0 and (filled == 1).all()
+    # Where each row is an arm, a column's blanks may only be the ends of shorter rows.
+    peers = plan.amounts if plan.layout == "rows" else []
+    are_ticks = {*np.unique(filled), *(x for peer in peers for x in peer.numbers)} == {1}
     is_doubt = filled.all() and (plan.arms_repeat or plan.layout == "counts")  # no cell says 0
     if plan.options.blanks == "zero":
         values[empty] = 0

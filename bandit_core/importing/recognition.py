@@ -105,11 +105,12 @@ def _possible(plan: Plan) -> Iterator[_Reading]:
     is_named = "arm" in plan.roles and any(column.meaning for column in totals.lines(plan))
     layouts = ["support"] if is_named else [*GRIDS, "transposed"]
     if len(names) < 2 or len(plan.sheet.rows) > totals.SHORT:
-        layouts = ["columns"] * (len(names) > 1 or len(plan.sheet.columns) == 1)
+        layouts = ["columns"] * ("arm" not in plan.roles)
     grids = [{"layout": layout} for layout in layouts if not plan.sideways]
     yield from grids if len(names) > 2 else ()
-    yield from ({"reward": word, "trials": name} for word, name in product(words, names))
-    yield from ({"reward": name} for name in [*words, *names[:12]])
+    if len(names) <= 2:
+        yield from ({"reward": word, "trials": name} for word, name in product(words, names))
+    yield from ({"reward": name} for name in [*words[:4], *names[:12]])
     if plan.layout or (plan.arms_repeat and len(names) == 2):
         yield from ({"reward": name, "trials": often} for name, often in permutations(names, 2))
     for arm, name in combinations(names[:4], 2):

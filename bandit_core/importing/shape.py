@@ -28,6 +28,8 @@ def arrange(plan: Plan) -> None:
         plan.roles.setdefault("arm", plan.sheet.arm)
     if "arm" not in plan.roles and plan.layout != "columns":
         naming.find_arm(plan)
+    if "arm" in plan.roles:
+        naming.fill_down(plan)
     totals.drop_totals(plan)
 
 

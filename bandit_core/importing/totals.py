@@ -29,37 +29,45 @@ def drop_totals(plan: Plan) -> None:
 
 
 def _check_numbers(plan: Plan, column: Column, totals: Bools) -> None:
-    """Mark the rows that both a word and their numbers show to be sums. If one does, ask."""
-    labels, grid, doubts = column.texts(), plan.sheet.rough(plan.amounts), []
-    hints = np.any([c.labels.where(says_sum) for c in (column, *plan.sheet.worded)], axis=0)
-    plain = list(np.flatnonzero(~totals & ~hints))
-    for row in np.flatnonzero(hints | totals)[:SAMPLE]:
+    """Mark the rows that both a word and their numbers set apart. If only one does, ask."""
+    labels, grid = column.texts(), plan.sheet.rough(plan.amounts)
+    named, doubts = column.labels.where(is_statistic), set()
+    hints = np.any([named, *(c.labels.where(says_sum) for c in plan.sheet.worded)], axis=0)
+    plain = list(np.flatnonzero(~totals & ~hints & grid.any(axis=1)))
+    is_pair = is_series(labels[:2]) or says(labels[0], "control original old")
+    for row in {*np.flatnonzero(hints)[:SAMPLE], *plain[:1], *plain[-2:]}:
         own = [n for n in plain if f" {labels[n]} " in f" {labels[row]} "]  # as for "Spring total"
-        if any(_adds_up(grid[row], grid[rows]) for rows in (own, plain if plain[1:] else [])):
+        others = [n for n in plain if n < row] or [n for n in plain if n != row]
+        is_odd = labels.count(labels[row]) == 1 and not is_series(labels[: max(2, row + 1)])
+        may_compare = row > 1 and (named[row] or (is_pair and is_odd and row == 2))
+        is_derived = _is_derived(grid[row], grid[others], 0.02 * hints[row], may_compare)
+        is_long = is_odd and len(others) > 2  # chance makes no sum of so many
+        is_part = hints[row] and len(plan.amounts) > 1 and _matches(grid[row], grid[own].sum(0))
+        if is_part or (is_derived and (hints[row] or is_long)):
             totals[row] = True
-        elif totals[row] and row < max(plain, default=0) and not column.repeats:
-            doubts.append(labels[row])  # among the arms, "Total" may be a brand
-    kept = [labels[row] for row in np.flatnonzero(~totals)]
-    derived = _derived(kept, grid[~totals])
-    doubts += derived if all(label and kept.count(label) == 1 for label in derived) else []
-    _ask_about(doubts, sorted({*labels} - {*kept, *doubts}))
+        elif is_derived or (named[row] and not (totals[row] and row > max(plain, default=0))):
+            doubts.add(row)  # among the arms, even "Total" may be a brand
+        doubts |= {n for n in plain if is_derived and n > row > others[-1] and not hints[row]}
+    names = [labels[row] for row in sorted(doubts) if labels.count(labels[row]) == 1]
+    kept = {labels[row] for row in np.flatnonzero(~totals)}
+    _ask_about([*filter(None, names)], sorted({*labels} - kept - {*names}))
 
 
-def _derived(labels: list[str], grid: Floats) -> list[str]:
-    """The last rows, from one that looks worked out from those above. Or else a sum at the top."""
-    end = len(labels)
-    while end > 2 and is_statistic(labels[end - 1]):
-        end -= 1
-    is_pair = is_series(labels[:2]) or says(" ".join(labels[:1]), "control original old")
-    if end == 3 and is_pair and not is_series(labels[:3]):  # is it their difference, or the lift?
-        a, b, size = grid[0], grid[1], np.where(grid[2], abs(grid[2]), np.nan)
-        end -= np.isclose([size, size * a], abs(b - a), rtol=0.02).any(0).sum() >= min(2, len(a))
-    end = next((n for n in range(2, end)[-4:] if _adds_up(grid[n], grid[:n], 0.02)), end)
-    return labels[end:] or labels[: end > 2 and _adds_up(grid[0], grid[1:])]
+def _is_derived(row: Floats, others: Floats, slack: float, may_compare: bool) -> bool:
+    """Whether it is the sum of the others, or perhaps their mean, difference or lift."""
+    if len(others) > 1 and may_compare:
+        gap = abs(others[-1] - others[0])
+        ways = others.mean(axis=0), gap, gap / np.where(others[0], others[0], np.inf)
+        if any(_matches(abs(row), way, 0.02) for way in ways):
+            return True
+    return len(others) > 1 < len(row) and _matches(row, others.sum(axis=0), slack)
 
 
-def _adds_up(row: Floats, others: Floats, slack: float = 1e-9) -> bool:
-    return bool((np.isclose(row, others.sum(axis=0), rtol=slack) & (row > 1)).sum() > 1)
+def _matches(row: Floats, other: Floats, slack: float = 0) -> bool:
+    """Rates and prices do not add up, so half of the counts are enough."""
+    is_telling = row > (len(row) > 1)
+    equal = np.isclose(row, other, rtol=slack + 1e-9, atol=0) & is_telling
+    return bool(equal.sum() >= max(min(2, len(row)), is_telling.sum() / 2, 1))
 
 
 def lines(plan: Plan, may_ask: bool = False) -> list[Column]:

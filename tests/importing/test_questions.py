@@ -44,6 +44,10 @@ def question(text, **options):
         "Total,3000,110|Uplift vs A,100%,167%|p-value,,0.16",
         "Relative lift (%),100,167",
         "Diff.,-1000,-50",
+        "Écart,1000,50",
+        "B - A,1000,50",
+        "Shop total,2950,109",
+        "Total,3000,110|Moyenne,1500,55",
         "Difference B vs Control,270,87",
     ],
 )
@@ -178,9 +182,9 @@ def test_a_blank_count_is_a_gap_if_it_is_alone_or_the_column_has_zeros(rows):
 # The table, words of the question, and the means that each choice gives.
 QUESTIONS = [
     (f"{COUNTS}|C,3000,110", "Is 'C' an arm", [[0.03, 0.04], [0.03, 0.04, 11 / 300]]),
-    (f"{COUNTS}|Average,1500,60", "'Average'", [[0.03, 0.04], [0.03, 0.04, 0.04]]),
-    (f"{COUNTS}|Écart,1000,50", "Is 'Écart' an arm", [[0.03, 0.04], [0.03, 0.04, 0.05]]),
-    ("arm,rate|A,3%|B,4%|B vs A lift,33%", "an arm", [[0.03, 0.04], [0.03, 0.04, 0.33]]),
+    (f"{COUNTS}|Average,1000,40", "'Average'", [[0.03, 0.04], [0.03, 0.04, 0.04]]),
+    (f"{COUNTS}|Mehr,1000,50", "Is 'Mehr' an arm", [[0.03, 0.04], [0.03, 0.04, 0.05]]),
+    ("arm,rate|A,3%|B,4%|B vs A,50%", "an arm", [[0.03, 0.04], [0.03, 0.04, 0.5]]),
     ("brand,n,wins|Esso,10,1|Total,10,3|BP,10,2", "'Total' an arm", [[0.1, 0.2], [0.1, 0.3, 0.2]]),
     ("arm,n,wins|A,10,1|A,9999,9999|B,10,2", "Does it mean missing", [[0.1, 0.2]]),
     ("arm,weight|A,0.2|B,0.8", "choose the reward column", [[0.2, 0.8]]),
@@ -221,7 +225,6 @@ QUESTIONS = [
     ("arm,rate|A,3%|B,4%|Mehr,33.3%", "Is 'Mehr' an arm", [[0.03, 0.04]]),
     ("arm,rate|A,3%|B,4%|Lift,33%|Significance,95%", "'Significance' an arm", [[0.03, 0.04]]),
     (f"{COUNTS}|Zusammen,3000,110|Extra,1000,50", "'Zusammen' or 'Extra'", [[0.03, 0.04]]),
-    (f"{COUNTS}|Shop total,2950,109", "Is 'Shop total' an arm", [[0.03, 0.04]]),
     ("ad,rate|Lift,3%|Ramp,4%|Stairs,2%", "Is 'Lift' an arm", [[0.04, 0.02], [0.03, 0.04, 0.02]]),
     ("A,B|1,0|0,0|1,1|1,1|3,2", "Is '3' an arm", [[0.75, 0.5]]),
     ("date,views,clicks|2025-03-01,10,1|2025-03-02,10,2", "names the arms", [[0.1, 0.2]]),
@@ -283,7 +286,6 @@ def test_each_choice_gives_what_it_says(text, words, expected):
         ("experiment_id,users,orders|17,100,3|17,50,2", [0.03, 0.04]),
         ("ad,impressions,clicks|A,100,|B,200,", [0, 0]),
         ("arm,users,buyers|Old,1043,31|New,1051,42|+/-,8,11", [31 / 1043, 42 / 1051]),
-        ("page,rate|A,3%|B,4%|B-A,1%", [0.03, 0.04]),
         ("colour,shape,won|red,round,1|red,flat,0|blue,flat,1", [1, 0.5]),
     ],
 )
