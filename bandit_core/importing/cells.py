@@ -13,8 +13,8 @@ MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 MISSING_CODE = re.compile(r"-1|-?(9|9{2,}(\.9+)?|9+[78]|8{3,}|7{3,})")  # as surveys mark no answer
 ROUNDED = re.compile(r"([$€£]?\d[\d.,]*) ?([kKmMB]|bn)")  # as dashboards show 12.4K
 DATE = re.compile(
-    r"\d{1,4}([-/.])\w{1,3}\1\d{2,4}(?!\d)|\d\d?:\d\d|20\d\d-\d\d$|(\d\d? )?\w+\.? (\d\d?, )?20\d\d$"
-    r"|(\w+, )?(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d\d?\b"
+    r"\d{1,4}([-/.])\w{1,3}\1\d{2,4}(?!\d)|\d\d?:\d\d|(\d\d? )?\w+\.? (\d\d?, )?20\d\d$"
+    r"|20\d\d-\d\d$|(\w+, )?(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d\d?\b"
 )
 _MONEY = r"(?:us|r|ca|a)?\$|[€£¥₹₽₩]|usd|eur|gbp|chf|cad|aud|kr|zł"
 _UNIT = re.compile(rf"({_MONEY}) ?(?=[\d.-])|(?<=\d) ?({_MONEY}|ms|s|sec|min|h|pt|kg|g|star)s?$")

@@ -16,6 +16,7 @@ from .text import separated
 from .vocabulary import is_series
 from .workbook import XLS, ZIP, sheet_texts
 
+_NOT_A_TABLE = "This file is not a table: it should be CSV, TSV, text, xlsx, xls or ods."
 _DOCUMENT = re.compile(r'(?i)\s*(<[!?]|<html|<svg|(\[\s*)?\{\s*["}]|%PDF|\{\\rtf)')
 
 
@@ -31,13 +32,15 @@ def load_sheet(content: bytes | str) -> Sheet:
         # A table has too few words to tell rare encodings from the ones that spreadsheets write.
         era = chardet.EncodingEra.MODERN_WEB
         found = chardet.detect(content, encoding_era=era, max_bytes=limits.FILE_BYTES)
-        content = content.decode(found["encoding"] or "latin-1", errors="replace")
+        if not found["encoding"]:
+            raise InputError(_NOT_A_TABLE)
+        content = content.decode(found["encoding"], errors="replace")
     text = content.replace("\r\n", "\n").replace("\r", "\n") if "\r" in content else content
     text = text.removeprefix("\ufeff").rstrip("\x1a")
     if not text or text.isspace():
         raise InputError("This file is empty.")
     if _DOCUMENT.match(text) or "\0" in text:  # pandas would silently cut a cell short at a NUL
-        raise InputError("This file is not a table: it should be CSV, TSV, text, xlsx, xls or ods.")
+        raise InputError(_NOT_A_TABLE)
     return read_sheet(*separated(text))
 
 
@@ -64,7 +67,7 @@ def _from_workbook(content: bytes) -> Sheet:
         sheet.remarks.note(f"The sheets {listing(alike)} have one header: each is an arm.", False)
     else:
         alike = {title: sheet}
-    if others := [name for name in sheets if name not in alike]:
+    if others := [name for name in sheets if name not in alike and sheets[name].numeric]:
         advice = "For another sheet, paste its cells or save it as a file of its own."
         sheet.remarks.note(f"Read {listing(alike)}, and not {listing(others, 'or')}. {advice}")
     return sheet

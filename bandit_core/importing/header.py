@@ -4,7 +4,8 @@ import re
 from collections import Counter
 
 from ..common.errors import InputError
-from . import cells, vocabulary
+from . import cells
+from .vocabulary import answers, arm_rank, meaning, numbers_arms
 
 _NOTES_WITH_NUMBERS = 4  # such as "Exported, 2025" above the header
 # A mistyped number, which does not make its row a header.
@@ -18,11 +19,12 @@ def find_start(rows: list[list[str]], is_spaced: bool) -> tuple[int, bool]:
     numbers, words = (_places(rows, kind) for kind in (figures, texts - figures))
     filled, body = [sum(map(bool, row)) for row in rows], [n for n, x in enumerate(numbers) if x]
     if not body:  # the outcomes may be words, which come back, unlike the names in a header
-        if max(filled, default=0) < 2 or sum(map(bool, filled)) < 3 or is_spaced:
+        if sum(map(bool, filled)) < 3 or is_spaced:
             raise InputError("This file has no numbers: it needs rewards, counts or rates.")
         top = filled.index(max(filled))
-        is_new = [row[-1:] for row in rows].count(rows[top][-1:]) == 1
-        return top, is_new or any(map(vocabulary.arm_rank, rows[top]))
+        last = rows[top][-1:]
+        is_new = [row[-1:] for row in rows].count(last) == 1 and not answers("", last)
+        return top, is_new or any(map(arm_rank, rows[top]))
     widths = Counter(filled[n] for n in body)
     width = max(widths, key=lambda size: (size * widths[size], size))
     full = [n for n in body if filled[n] == width]
@@ -34,7 +36,8 @@ def find_start(rows: list[list[str]], is_spaced: bool) -> tuple[int, bool]:
     data = [n for n in body if not words[n] & numeric] or full
     merits = {}  # a header is about as wide as the data, and has words where they have numbers
     for n, row in enumerate(rows[: data[: _NOTES_WITH_NUMBERS + 1][-1]]):
-        size, known = filled[n] + (row[:1] == [""]), sum(map(vocabulary.is_known, row))
+        size = filled[n] + (row[:1] == [""])
+        known = sum(bool(meaning(cell) or arm_rank(cell)) for cell in row)
         is_wide = width - 1 <= size <= width if is_spaced else 2 * size > width
         # Below data, a row of words is a slip in the data unless something sets it apart.
         is_apart = n < data[0] or not (numbers[n] or (known < 2 and filled[n - 1]))
@@ -49,10 +52,12 @@ def _places(rows: list[list[str]], texts: set[str]) -> list[set[int]]:
 
 
 def _is_numbered(first: list[str], below: list[list[str]]) -> bool:
-    """Whether a row of numbers is the header 0, 1, 2 that pandas gives to nameless columns."""
-    if not first[0] or (len(first) > 2 and vocabulary.numbers_arms(first[0])):
-        return cells.counts_up([*filter(None, first[1:])]) and {bool(r[0]) for r in below} == {True}
-    return len(first) > 2 and cells.counts_up(first) and set().union(*below) == {"0", "1"}
+    """Whether a row of numbers is a header: 0, 1, 2 from pandas, or the stars of a rating."""
+    if cells.to_number(first[0]) is not None:
+        return len(first) > 2 and cells.counts_up(first) and set().union(*below) == {"0", "1"}
+    has_corner = not first[0] or len(first) > 3 - numbers_arms(first[0])
+    values = [cells.split_unit(cell)[0] for cell in first[1:] if cell]
+    return has_corner and cells.counts_up(values) and {bool(row[0]) for row in below} == {True}
 
 
 def lacks_corner(rows: list[list[str]], separator: str, is_quoted: bool) -> bool:

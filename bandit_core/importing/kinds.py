@@ -20,6 +20,7 @@ def kinds_of(plan: Plan) -> dict[str, str]:
         # Beside the trials, a smaller count is the successes. So are the orders beside the clicks.
         is_funnel = (kinds[a], kinds[b]) in [("count", "trials"), ("successes", "successes")]
         is_funnel &= not plan.arms_repeat and not vocabulary.is_series(sorted([a.name, b.name]))
+        is_funnel |= plan.layout == "counts" and {kinds[a], kinds[b]} <= {"count", "reward"}
         if _is_tally(plan, a, b):
             kinds = {a: "reward", b: "frequency"}
         elif is_funnel and sum(a.numbers) < sum(b.numbers):

@@ -25,8 +25,8 @@ def refuse(plan: Plan, column: Column, wrong: Any, cause: str) -> None:
     if wrong.any():
         cell = column.texts([index := np.argmax(wrong)])[0]
         message = f"{plan.sheet.place(index)}: {quote(cell)} in {quote(column.name)} {cause}."
-        if cells.MISSING_CODE.fullmatch(cell) and len(cell.strip("-")) > 1:
-            codes = [*(plan.options.missing or []), cell]
+        codes = [*(plan.options.missing or []), cell]
+        if cells.MISSING_CODE.fullmatch(cell) and cell not in ("9", "-1", *codes[:-1]):
             ask(f"{message} Does it mean missing?", "missing", {f"{cell} means missing": codes})
         raise InputError(message)
 

@@ -97,7 +97,8 @@ def _explained(sheet: Sheet, options: dict[str, Any], error: InputError) -> Read
             break
     if choices:
         return AmbiguousError(error.args[0], str(error.field), choices)
-    return ReadingError(" ".join([error.args[0], *causes[:1]]), error.field)
+    is_moot = bool(causes) and error.field not in ("arm", "layout", "top")
+    return ReadingError(" ".join([error.args[0], *causes[:1]][is_moot:]), error.field)
 
 
 def read_arms(path: str | os.PathLike[str] | BinaryIO, **options: Any) -> list[Arm]:

@@ -102,11 +102,7 @@ def _possible(plan: Plan) -> Iterator[_Reading]:
     """Every reading, likely ones first. Those that fail when they are tried are not offered."""
     names, counts = [c.name for c in plan.amounts], [c.name for c in plan.amounts if c.is_whole]
     words = [column.name for column in outcomes(plan)]
-    is_named = "arm" in plan.roles and any(column.meaning for column in totals.lines(plan))
-    layouts = ["support"] if is_named else [*GRIDS, "transposed"]
-    if len(names) < 2 or len(plan.sheet.rows) > totals.SHORT:
-        layouts = ["columns"] * ("arm" not in plan.roles)
-    grids = [{"layout": layout} for layout in layouts if not plan.sideways]
+    grids = [{"layout": layout} for layout in _grids(plan) if not plan.sideways]
     yield from grids if len(names) > 2 else ()
     if len(names) <= 2:
         yield from ({"reward": word, "trials": name} for word, name in product(words, names))
@@ -120,6 +116,18 @@ def _possible(plan: Plan) -> Iterator[_Reading]:
         if "arm" in plan.roles or len(plan.sheet.rows) <= totals.SHORT:
             yield {"successes": won, role: other}
     yield from grids if len(names) <= 2 else ()
+
+
+def _grids(plan: Plan) -> Iterator[str]:
+    """The layouts that could read all the columns of numbers alike."""
+    sheet, grid = plan.sheet, totals.lines(plan)
+    is_table = len(grid) > 1 and len(sheet.rows) <= totals.SHORT
+    if "arm" not in plan.roles or (is_table and not any(column.meaning for column in grid)):
+        yield "columns"
+        yield from ["rows"] if is_table else []
+        yield from ["transposed"] if is_table and sheet.worded else []
+    if is_table and (sheet.header or not all(column.is_whole for column in grid)):
+        yield "support"
 
 
 def _question(readings: list[_Reading], agreed: _Reading) -> AmbiguousError:

@@ -39,7 +39,7 @@ def _check_numbers(plan: Plan, column: Column, totals: Bools) -> None:
         own = [n for n in plain if f" {labels[n]} " in f" {labels[row]} "]  # as for "Spring total"
         others = [n for n in plain if n < row] or [n for n in plain if n != row]
         is_odd = labels.count(labels[row]) == 1 and not is_series(labels[: max(2, row + 1)])
-        may_compare = row > 1 and (named[row] or (is_pair and is_odd and row == 2))
+        may_compare = bool(row > 1 and (named[row] or (is_pair and is_odd and row == 2)))
         is_derived = _is_derived(grid[row], grid[others], 0.02 * hints[row], may_compare)
         is_long = is_odd and len(others) > 2  # chance makes no sum of so many
         is_part = hints[row] and len(plan.amounts) > 1 and _matches(grid[row], grid[own].sum(0))

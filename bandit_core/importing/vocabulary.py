@@ -131,10 +131,6 @@ def numbers_arms(name: str) -> bool:
     return is_general and arm_rank(name) > 0 and not name.endswith("0")
 
 
-def is_known(name: str) -> bool:
-    return meaning(name) is not None or arm_rank(name) != 0
-
-
 def is_statistic(label: str, statistics: str = _STATISTICS) -> bool:
     """Whether the whole label names one: "Relative gain", but not "Show order total"."""
     bare = re.sub(r"\(.*\)|^[Zz]$", "", label)

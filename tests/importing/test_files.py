@@ -123,6 +123,8 @@ def test_sheets_with_one_header_are_arms_unless_a_column_names_them():
     assert means(workbook(days[0], reordered)) == {"Sheet1": 0.1, "Sheet2": 0.2}
     assert means(workbook(TABLES["rates"], TABLES["rates"])) == EXPECTED
     assert means(workbook([[1], [0], [0], [0]], [[1], [1]])) == {"Sheet1": 0.25, "Sheet2": 1}
+    answers = workbook([["Bought"], ["yes"], ["no"]], [["Bought"], ["no"], ["no"]])
+    assert means(answers) == {"Sheet1": 0.5, "Sheet2": 0}
     metrics = workbook(*([["Visitors", 10], ["Orders", n]] for n in (1, 2)))
     options = {"reward": "Column 1", "trials": "Column 2", "rewarded": "Orders", "per": "Visitors"}
     assert means(metrics, **options) == {"Sheet1": 0.1, "Sheet2": 0.2}

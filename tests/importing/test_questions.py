@@ -266,6 +266,8 @@ def test_each_choice_gives_what_it_says(text, words, expected):
         ("Old,New,Delta|0.2,0.5,0.3|0.4,0.5,0.1", [0.3, 0.5]),
         ("player,y,T|Ann,32,40|Bo,3,10", [0.8, 0.3]),
         ("Day,Noon,Night|8.5,9.5,8.5|9.5,8.5,7.5", [9, 9, 8]),
+        ("ad,channel,won|red,web,1|red,app,0|blue,app,1", [1, 0.5]),
+        (f"{COUNTS}|C,2000,20|D,5000,130", [0.03, 0.04, 0.01, 0.026]),
         ("y,K|0,40|18,180|8,100", [0, 0.1, 0.08]),
         ("script,plan|S1,annual|S2,annual|S1,monthly", [0.5, 1]),
         ("100,99,1|40,3,2|60,5,3|" * 4, [200 / 3, 4, 2]),
@@ -332,6 +334,50 @@ def test_tables_that_only_resemble_a_doubt_need_no_question(text, expected):
     assert means(text) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("north,1,0,0,1,1|south,0,0,1,0|east,1,1,0", {"north": 0.6, "south": 0.25, "east": 2 / 3}),
+        ("A,1,,1,|B,,,1,1|C,1,1,,1", {"A": 0.5, "B": 0.5, "C": 0.75}),
+        (
+            "Variant,Device,Sessions,Orders|A,PC,400,10|,Phone,600,20|A Total,,1000,30|"
+            "B,PC,900,30|,Phone,1100,50|B Total,,2000,80|Grand Total,,3000,110",
+            AB,
+        ),
+        (f"{COUNTS}|,3000,110,Grand total", AB),
+        (f"{COUNTS}|X,1000,50|NULL,4000,160|3 rows in set", AB | {"X": 0.05}),
+        (f"{COUNTS}|Holdout,2000,20|Łącznie,5000,130", AB | {"Holdout": 0.01}),
+        ("arm,-1,0,2,10|A,0.5,0,0.5,0|B,0,0.9,0,0.1", {"A": 0.5, "B": 1}),
+        ("ad,views,conversions|A,100,2.5|B,100,4", {"A": 0.025, "B": 0.04}),
+        ("ad,impression,click|A,1,1|A,1,0|A,0,0|B,1,0", {"A": 0.5, "B": 0}),
+        ("A,B|TRUE,FALSE|TRUE,TRUE|FALSE,FALSE|TRUE,FALSE", {"A": 0.75, "B": 0.25}),
+        ("A,yes|B,no|A,no|B,no", {"A": 0.5, "B": 0}),
+        ("user,variant,seconds|u,A,3|v,A,|w,B,5|x,B,NA|y,B,-|z,B,7", {"A": 3, "B": 6}),
+        ("Exported,2025|arm,rate|A,0.03|B,0.04", AB),
+        ("sep=;|arm;rate|A;0,03|B;0,04", AB),
+        ("Red,Blue|-5.5,2.5|4.5,-6.5|-0.5,1", {"Red": -0.5, "Blue": -1}),
+    ],
+)
+def test_reports_logs_and_grids_as_they_come(text, expected):
+    assert means(text) == pytest.approx(expected)
+
+
+def test_the_layout_of_counts_settles_which_is_which():
+    assert means("A,30,1000|B,80,2000", layout="counts") == AB
+
+
+def test_a_markdown_table():
+    sheet = load_sheet(
+        "| Ad | Shown | Clicked |\n|:--|--:|--:|\n| A | 1,000 | 30 |\n| B | 50 | 2 |"
+    )
+    assert {arm.name: arm.mean for arm in interpret(sheet).arms} == AB
+
+
+def test_a_long_log_is_not_split_by_its_serial_codes():
+    rows = (f"{n * 7919:x}z,{'red' if n % 2 else 'blue'},{n % 4 // 3}" for n in range(6000))
+    assert means("auction,colour,won|" + "|".join(rows)) == {"blue": 0, "red": 0.5}
+
+
 def test_missing_takes_numbers_words_and_lists():
     text = "arm,score|A,3|A,99.0|A,refused|A,-9|A,5"
     assert means(text, missing=[99, "refused", -9]) == {"A": 4}
@@ -361,6 +407,8 @@ def test_top_counts_trials_and_needs_sample_sizes():
     [
         ("converted,count|0,90|1,10|0,80|1,20", {}, "No column names the arms"),
         ("clicked,users|no,90|yes,10|no,80|yes,20", {}, "No column names the arms"),
+        ("0.3|0.4|oops|0.5|0.6", {}, "Row 3: 'oops'"),
+        ("arm,mean,sd|A,4,-999|B,5,1", {}, "^Row 2: '-999' in 'sd' is negative or missing.$"),
         ("slogan,score,count|A,1.6,200|B,1.3,180", {}, "standard deviations.*single rewards"),
         ("arm,about 0,0.5,1|A,0.2,0.3,0.5|B,0.1,0.1,0.8", {}, "'about 0' in row 1"),
         ("arm,0,half,1|A,0.2,0.3,0.5|B,0.1,0.1,0.8", {}, "'half' in row 1"),
