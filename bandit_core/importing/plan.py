@@ -19,7 +19,7 @@ LAYOUTS = {
     "columns": "A column of rewards for each arm",
     "rows": "A row of rewards for each arm",
     "support": "A line of outcomes, then probabilities or counts for each arm",
-    "transposed": "A column of counts or a rate for each arm",
+    "transposed": "Sideways: a column of counts or a rate for each arm",
 }
 # The columns that each layout reads. In "frequencies", trials says how often.
 ROLES = {

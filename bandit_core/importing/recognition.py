@@ -100,8 +100,7 @@ def _with_layout(plan: Plan, roles: _Reading) -> _Reading:
 
 def _possible(plan: Plan) -> Iterator[_Reading]:
     """Every reading, likely ones first. Those that fail when they are tried are not offered."""
-    names, counts = [c.name for c in plan.amounts], [c.name for c in plan.amounts if c.is_whole]
-    words = [column.name for column in outcomes(plan)]
+    names, words = [c.name for c in plan.amounts], [c.name for c in outcomes(plan)]
     grids = [{"layout": layout} for layout in _grids(plan) if not plan.sideways]
     yield from grids if len(names) > 2 else ()
     if len(names) <= 2:
@@ -112,10 +111,18 @@ def _possible(plan: Plan) -> Iterator[_Reading]:
     for arm, name in combinations(names[:4], 2):
         if "arm" not in plan.roles and plan.sheet[arm].is_whole and plan.sheet[arm].repeats:
             yield {"arm": arm, "reward": name, "layout": "log"}
-    for role, (won, other) in product(("trials", "failures"), permutations(counts[:20], 2)):
-        if "arm" in plan.roles or len(plan.sheet.rows) <= totals.SHORT:
-            yield {"successes": won, role: other}
+    if "arm" in plan.roles or len(plan.sheet.rows) <= totals.SHORT:
+        for role in ("trials", "failures"):
+            pairs = product(_counts(plan, "successes"), _counts(plan, role))
+            yield from ({"successes": won, role: other} for won, other in pairs)
     yield from grids if len(names) <= 2 else ()
+
+
+def _counts(plan: Plan, role: str) -> list[str]:
+    """The column that was chosen for this role, or the counts whose names allow it."""
+    meanings = (None, role, *(("successes", "total") if role == "trials" else ("reward",)))
+    allowed = [c.name for c in plan.amounts if c.is_whole and c.meaning in meanings]
+    return [plan.roles[role]] if role in plan.roles else allowed
 
 
 def _grids(plan: Plan) -> Iterator[str]:
