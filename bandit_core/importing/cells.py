@@ -36,6 +36,16 @@ def is_nothing(text: str) -> bool:
     return text.lower() in NOTHING
 
 
+def is_gap(word: str) -> bool:
+    """Among words, "None" may be an arm or an outcome."""
+    return is_missing(word) and word.lower() != "none"
+
+
+def fold(word: str) -> str:
+    """The same for all the ways in which people type one word."""
+    return unicodedata.normalize("NFKC", word).casefold().rstrip(".")
+
+
 def counts_up(texts: list[str]) -> bool:
     texts = [text.removesuffix(".") for text in texts]
     return texts in ([str(start + n) for n in range(len(texts))] for start in (0, 1))

@@ -52,13 +52,16 @@ class Column:
         """What its name says, corrected by what its cells hold."""
         if 2 * sum(bool(cells.DATE.match(text)) for text in self.sample) > len(self.sample):
             return "time"
-        if named == "time" and self.is_numeric and not self.is_whole and max(self.numbers) < 1e8:
+        is_score = self.is_binary or (not self.is_whole and 0 < max(self.numbers, default=0) < 1e8)
+        if named == "time" and is_score:
             return None  # such as the rewards by "Day" beside those by "Night"
         is_unnamed = not named and not self.is_binary and not self.name[0].isdigit()
         if is_unnamed and len(self.raw) > 1 and cells.counts_up(self.texts(slice(SAMPLE))):
             return "id"
         if is_unnamed and self.is_whole and (self.numbers > 5e8).all():
             return "time"  # seconds since 1970
+        if named == "successes" and any(cells.split_unit(text)[1] for text in set(self.sample)):
+            return "reward"  # such as sales in dollars
         is_share = named in vocabulary.COUNTS and 0 < max(self.numbers, default=0) < 1
         is_share |= self.is_numeric and named != "probability" and "%" in "".join(self.sample)
         if is_share:

@@ -13,7 +13,7 @@ from .errors import listing
 from .naming import LIKELY, lists_measures, rank
 from .sheet import Sheet, distinct
 from .text import separated
-from .vocabulary import is_series
+from .vocabulary import REWARDS, is_series
 from .workbook import XLS, ZIP, sheet_texts
 
 _NOT_A_TABLE = "This file is not a table: it should be CSV, TSV, text, xlsx, xls or ods."
@@ -58,11 +58,10 @@ def _from_workbook(content: bytes) -> Sheet:
     # A title with a year in it, or a page of notes, is not the table if another sheet holds one.
     title = max(sheets, key=lambda n: min(2, sum(len(c.numbers) for c in sheets[n].columns)))
     sheet = sheets[title]
-    shared = [column.name for column in sheet.numeric if not column.is_index]
-    alike = {name: other for name, other in sheets.items() if all(map(other.find, shared))}
-    has_arms = is_series(shared) or any(rank(sheet, c) > LIKELY for c in sheet.columns)
-    is_headed = sheet.header or any(c.is_binary or lists_measures(sheet, c) for c in sheet.columns)
-    if len(alike) > 1 and shared and is_headed and not has_arms:
+    measures = [c for c in sheet.columns if c.is_numeric or c.meaning in REWARDS]
+    shared = [column.name for column in measures if not column.is_index]
+    alike = {n: x for n, x in sheets.items() if all(map(x.find, shared)) and _is_one_arm(x)}
+    if len(alike) > 1 and title in alike and shared:
         sheet = _joined(sheet, alike)
         sheet.remarks.note(f"The sheets {listing(alike)} have one header: each is an arm.", False)
     else:
@@ -71,6 +70,14 @@ def _from_workbook(content: bytes) -> Sheet:
         advice = "For another sheet, paste its cells or save it as a file of its own."
         sheet.remarks.note(f"Read {listing(alike)}, and not {listing(others, 'or')}. {advice}")
     return sheet
+
+
+def _is_one_arm(sheet: Sheet) -> bool:
+    """Whether it has a header, but neither a column of arms, a column an arm, nor a bare list."""
+    is_headed = sheet.header or any(c.is_binary or lists_measures(sheet, c) for c in sheet.columns)
+    is_list = all(column.meaning in ("mean", "probability", "detail") for column in sheet.columns)
+    has_arms = is_list or is_series([c.name for c in sheet.numeric if not c.is_index])
+    return bool(is_headed) and not has_arms and all(rank(sheet, c) < LIKELY for c in sheet.columns)
 
 
 def _joined(first: Sheet, sheets: dict[str, Sheet]) -> Sheet:

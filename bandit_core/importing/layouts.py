@@ -81,7 +81,7 @@ def _read_means(plan: Plan, arms: Labels) -> Observations:
 def _read_log(plan: Plan, arms: Labels) -> Observations:
     """A reward in each row, and perhaps how often it came."""
     reward, weights = plan["reward"], read_counts(plan, "trials", whole=False)
-    if plan.options.rewarded in reward.sample or not reward.is_numeric:
+    if (plan.options.rewarded and reward.answers) or not reward.is_numeric:
         return _read_words(plan, arms, reward.labels, weights)
     if are_chances := "trials" in plan.roles and plan["trials"].meaning == "probability":
         _check_sums(plan, np.bincount(arms.codes, weights)[arms.codes])
@@ -91,15 +91,21 @@ def _read_log(plan: Plan, arms: Labels) -> Observations:
 
 def _read_words(plan: Plan, arms: Labels, words: Labels, weights: Floats) -> Observations:
     """A success is one word among them all, or one event per another, as clicks are per view."""
-    rewarded, per = plan.options.rewarded, plan.options.per
-    if rewarded not in words.texts:
-        names = [word for word in words.texts if not cells.is_missing(word)][:12]
+    options, texts = plan.options, [cells.fold(word) for word in words.texts]
+    rewarded, per = (word and cells.fold(word) for word in (options.rewarded, options.per))
+    gaps = {*filter(cells.is_gap, texts), *map(cells.fold, options.missing or [])}
+    if rewarded not in texts or per not in (None, *texts):
+        names = [word for word in words.texts if cells.fold(word) not in gaps][:12]
         choices = [Choice(f"{quote(word)} among all", {"rewarded": word}) for word in names]
         for a, b in permutations(names[:6], 2):
             choice = Choice(f"{quote(a)} per {quote(b)}", {"rewarded": a, "per": b})
             choices.insert(0 if meaning(b) == "trials" else len(choices), choice)
         raise AmbiguousError("Which word is a success?", "rewarded", choices)
-    weights, shape = np.where(words.where(cells.is_missing), np.nan, weights), (len(arms.codes), -1)
+    if "" in texts and not per and not options.blanks:
+        ask("Is an empty cell a failure?", "blanks", {"It is": "zero", "It is unknown": "skip"})
+    words, shape = Labels(words.codes, texts), (len(arms.codes), -1)
+    gaps -= {""} if options.blanks == "zero" else set()
+    weights = np.where(words.where(lambda word: word in gaps), np.nan, weights)
     won = (weights * words.where(lambda word: word == rewarded)).reshape(shape).sum(axis=1)
     tried = (weights * words.where(lambda word: per in (word, None))).reshape(shape).sum(axis=1)
     if (excess := np.bincount(arms.codes, np.nan_to_num(won - tried))).max() > 0:

@@ -17,17 +17,19 @@ LIKELY, _LAST, _NEVER = -0.4, -0.5, -2
 
 def rank(sheet: Sheet, column: Column) -> float:
     """How likely it is that this column names the arms."""
+    if column.name == sheet.arm:
+        return 3
     named, distinct = vocabulary.arm_rank(column.name), len(set(column.sample))
     is_outcome = column.answers or (column.meaning in REWARDS and distinct < len(column.sample))
     is_serial = distinct > 0.98 * SAMPLE and len(sheet.rows) > 25 * SAMPLE and not column.is_numeric
     if not distinct or (named < 1 and (is_outcome or is_serial or column.meaning == "time")):
         return _NEVER
-    is_log = any(other.is_binary for other in sheet.numeric)
     if distinct == 1 < len(sheet.rows) and len({*column.labels.texts, ""}) < 3:
-        return _LAST if named + is_log > 1 else _NEVER  # unlike the account, or the currency
+        return _LAST if named + sheet.has_answers > 1 else _NEVER  # unlike the account, or the currency
     if not column.is_numeric:
         # A player or an email may be what is tried, unless each gives one answer.
-        if lists_measures(sheet, column) or (named == _NEVER and is_log and not column.repeats):
+        is_person = named == _NEVER and sheet.has_answers and not column.repeats
+        if is_person or lists_measures(sheet, column):
             return _NEVER
         is_lettered = named > _NEVER and vocabulary.is_series(sorted(set(column.sample)))
         return max(named, 1 if is_lettered and column.repeats else -1)
@@ -46,7 +48,9 @@ def lists_measures(sheet: Sheet, column: Column) -> bool:
     ]
     across = [name for name in names if vocabulary.meaning(name) in vocabulary.MEASURES]
     is_plain = not across or 2 * len(across) < len(names)
-    return (is_plain and len(down) >= min(2, len(sheet.rows))) or column.name.lower() == "metric"
+    has_base = not down.isdisjoint(["trials", "total", "failures", *vocabulary.RATES])
+    is_named = has_base and len(down) >= min(2, len(sheet.rows))
+    return (is_plain and is_named) or column.name.lower() == "metric"
 
 
 def find_arm(plan: Plan) -> None:
@@ -55,7 +59,8 @@ def find_arm(plan: Plan) -> None:
     ranks = {column: rank(plan.sheet, column) for column in free}
     if (best := max(ranks.values(), default=_NEVER)) > _NEVER:
         found = [column for column in ranks if ranks[column] == best]
-        if best == 1 and found[0].repeats:  # such a name is too weak to rule out a second factor
+        is_summary = any(c.meaning in ("trials", *vocabulary.RATES) for c in plan.sheet.numeric)
+        if best == 1 and (found[0].repeats or not is_summary):  # it may not be the only factor
             found += [c for c in ranks if ranks[c] == 0 and c.repeats and c.meaning is None]
         if any(not np.array_equal(c.labels.codes, found[0].labels.codes) for c in found):
             text = f"The arms could be named by {listing((c.name for c in found), 'or')}"
@@ -72,11 +77,11 @@ def arms_of_rows(plan: Plan) -> Labels:
     labels = plan["arm"].labels
     if (~plan["arm"].blanks).sum() == len(set(labels.texts) - {""}):
         return labels  # in a list, NA may be a name, and a is not A
-    texts = ["" if cells.is_missing(t) and t.lower() != "none" else t for t in labels.texts]
-    spellings = {text.casefold(): text for text in reversed(texts)}
+    texts = ["" if cells.is_gap(t) and plan.options.missing != [] else t for t in labels.texts]
+    spellings = {cells.fold(text): text for text in reversed(texts)}
     if others := sorted(set(texts) - set(spellings.values())):
         plan.note(f"Names that differ only by capitals are one arm: {listing(others)}.")
-    return labels.renamed([spellings[text.casefold()] for text in texts])
+    return labels.renamed([spellings[cells.fold(text)] for text in texts])
 
 
 def fill_down(plan: Plan) -> None:

@@ -73,8 +73,10 @@ def check_codes(plan: Plan, rewards: Floats) -> None:
         values = np.unique(rewards)
         codes = {x for x in (*values[:3], *values[-3:]) if cells.MISSING_CODE.fullmatch(f"{x:g}")}
         others = [value for value in values if value not in codes] or [*values]
-        low, high, reach = others[0], others[-1], max(2, others[-1] - others[0])
-        codes -= set() if others in ([0, 1], [1, 2, 3, 4, 5]) else {9}  # only beside short scales
+        low, high = others[0], others[-1]
+        reach = max(2, high - low)
+        if others not in ([0, 1], [1, 2, 3, 4, 5]):
+            codes.discard(9)
         # A lone negative number is a code, unless the rewards may be -1, 0 and 1.
         is_answer = "reward" in plan.roles and plan["reward"].meaning == "successes"
         floor = 0 if low >= 0 and (len(others) > 2 or is_answer) else low - reach
@@ -120,17 +122,17 @@ def _parse(plan: Plan, column: Column, counts: bool) -> Floats:
 def _decimal_mark(plan: Plan, column: Column, counts: bool) -> str:
     """Whether 1,234 is above or below 2: the column tells, or the table, or the separator."""
     separator, proved = plan.sheet.separator, cells.decimal_mark(column.sample)
-    if counts and not proved:
-        return ""
-    if proved or not (unclear := next(filter(cells.unclear_mark, column.words), None)):
-        return proved or "."
+    if proved or counts:
+        return proved or ""
+    if not (unclear := next(filter(cells.unclear_mark, column.words), None)):
+        return "."
     mark, others = cells.unclear_mark(unclear), (t for c in plan.sheet.numeric for t in c.sample)
-    plain = "." if (mark, separator) == (".", ",") else None  # as any program writes a CSV
+    plain = "." if (mark, separator) == (".", ",") else None
     if proved := cells.decimal_mark(column.words) or plain or cells.decimal_mark(others):
         return proved
     values = {decimal: f"{cells.to_number(unclear, decimal):g}" for decimal in ",."}
     place, decimal = f"In {quote(column.name)}, {unclear}", "," if separator == ";" else "."
-    if (mark, separator) == (".", ";") or (mark == "," and separator not in ",;"):
+    if mark != decimal and separator != ",":
         text = f"{place} could be {' or '.join(values.values())}."
         ask(text, "decimal", {f"It is {value}": mark for mark, value in values.items()})
     plan.note(f"{place} was read as {values[decimal]}.")

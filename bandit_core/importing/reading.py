@@ -97,8 +97,9 @@ def _explained(sheet: Sheet, options: dict[str, Any], error: InputError) -> Read
             break
     if choices:
         return AmbiguousError(error.args[0], str(error.field), choices)
-    is_moot = bool(causes) and error.field not in ("arm", "layout", "top")
-    return ReadingError(" ".join([error.args[0], *causes[:1]][is_moot:]), error.field)
+    if causes and error.field not in ("arm", "layout", "top"):
+        return ReadingError(causes[0], error.field)
+    return ReadingError(" ".join([error.args[0], *causes[:1]]), error.field)
 
 
 def read_arms(path: str | os.PathLike[str] | BinaryIO, **options: Any) -> list[Arm]:

@@ -24,8 +24,6 @@ def arrange(plan: Plan) -> None:
             names = listing(plan.sheet.names, "or", most=30)
             raise InputError(f"The {role} column must be {names}, not {quote(name)}.", role)
         plan.roles[role] = found
-    if plan.sheet.arm:
-        plan.roles.setdefault("arm", plan.sheet.arm)
     if "arm" not in plan.roles and plan.layout != "columns":
         naming.find_arm(plan)
     if "arm" in plan.roles:
@@ -40,9 +38,9 @@ def _tidy(plan: Plan) -> None:
         end -= 1
     plan.drop(range(end, len(sheet.rows)), "a note with no numbers")
     if not (sheet.header or plan.sheet.worded) and plan.layout in (None, "rates"):
-        top = [column.texts([0])[0] for column in sheet.columns]
-        means = (end - 1) * len(top) if 1 in (end - 1, len(top)) else 0  # in a column or on a line
-        if means > 1 and [*filter(None, top)] == [str(means)]:
+        top = [cell for column in sheet.columns if (cell := column.texts([0])[0])]
+        height, width = end - 1, len(sheet.columns)
+        if min(height, width) == 1 < height * width and top == [str(height * width)]:
             plan.drop([0], "the number of arms", warn=False)
         if len(plan.sheet.rows) == 1:
             plan.sheet, plan.layout = plan.sheet.turned(None), "rates"
@@ -50,11 +48,12 @@ def _tidy(plan: Plan) -> None:
 
 def _is_note(sheet: Sheet, row: int) -> bool:
     """A lone word among numbers is no note, but a slip that must be reported."""
+    figures = ((column, column.texts([row])[0]) for column in sheet.numeric)
+    if any(text[:1].isdigit() or np.isfinite(c.rough([text])[0]) for c, text in figures):
+        return False
     texts = {column: column.texts([row])[0] for column in sheet.columns}
-    figures = {c: text for c, text in texts.items() if c.is_numeric and not cells.is_missing(text)}
-    has_number = any(t[0].isdigit() or np.isfinite(c.rough([t])[0]) for c, t in figures.items())
     is_sentence = any(text.count(" ") > (not c.is_numeric) for c, text in texts.items())
-    return is_sentence and bool(figures) and not has_number
+    return is_sentence and not all(cells.is_missing(texts[column]) for column in sheet.numeric)
 
 
 def _measures(plan: Plan) -> Column | None:
@@ -94,7 +93,8 @@ def _are_alike(first: Column, grid: list[Column]) -> bool:
     if vocabulary.is_series([column.name for column in grid]):  # unless they head a crosstab
         return not all(c.name.isdigit() and c.is_whole and not c.is_binary for c in grid)
     if any(column.is_binary for column in grid):
-        return all(c.is_binary and not (c.meaning and c.name.isalpha()) for c in grid)
+        facts = [c for c in grid if says(c.name, "is has") or (c.meaning and c.name.isalpha())]
+        return not facts and all(column.is_binary for column in grid)
     if any(vocabulary.meaning(c.name) or c.is_whole != grid[0].is_whole for c in grid):
         return False
     if not first.is_numeric and first.meaning != "time":

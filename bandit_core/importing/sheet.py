@@ -33,6 +33,7 @@ class Sheet:
         self.names = [column.name for column in self.columns]
         self.numeric = [column for column in self.columns if column.is_numeric]
         self.worded = [column for column in self.columns if column.sample and not column.is_numeric]
+        self.has_answers = any(column.is_binary for column in self.numeric)
 
     def __getitem__(self, name: str) -> Column:
         return self.columns[self.names.index(name if name in self.names else str(self.find(name)))]

@@ -33,41 +33,43 @@ def _check_numbers(plan: Plan, column: Column, totals: Bools) -> None:
     labels, grid = column.texts(), plan.sheet.rough(plan.amounts)
     named, doubts = column.labels.where(is_statistic), set()
     hints = np.any([named, *(c.labels.where(says_sum) for c in plan.sheet.worded)], axis=0)
-    plain = list(np.flatnonzero(~totals & ~hints & grid.any(axis=1)))
-    is_pair = is_series(labels[:2]) or says(labels[0], "control original old")
-    for row in {*np.flatnonzero(hints)[:SAMPLE], *plain[:1], *plain[-2:]}:
+    plain: list[int] = np.flatnonzero(~totals & ~hints & grid.any(axis=1)).tolist()
+    for row in np.flatnonzero(hints)[:SAMPLE]:
         own = [n for n in plain if f" {labels[n]} " in f" {labels[row]} "]  # as for "Spring total"
-        others = [n for n in plain if n < row] or [n for n in plain if n != row]
-        is_odd = labels.count(labels[row]) == 1 and not is_series(labels[: max(2, row + 1)])
-        may_compare = bool(row > 1 and (named[row] or (is_pair and is_odd and row == 2)))
-        is_derived = _is_derived(grid[row], grid[others], 0.02 * hints[row], may_compare)
-        is_long = is_odd and len(others) > 2  # chance makes no sum of so many
-        is_part = hints[row] and len(plan.amounts) > 1 and _matches(grid[row], grid[own].sum(0))
-        if is_part or (is_derived and (hints[row] or is_long)):
+        others = grid[[n for n in plain if n < row] or plain]
+        ways = [others.sum(axis=0)] if len(others) > 1 else []
+        ways += [others.mean(axis=0), *_gaps(others)] if ways and named[row] and row > 1 else []
+        if len(plan.amounts) > 1 and _matches(grid[row], [grid[own].sum(axis=0), *ways], 0.02):
             totals[row] = True
-        elif is_derived or (named[row] and not (totals[row] and row > max(plain, default=0))):
+        elif named[row] and not (totals[row] and row > max(plain, default=0)):
             doubts.add(row)  # among the arms, even "Total" may be a brand
-        doubts |= {n for n in plain if is_derived and n > row > others[-1] and not hints[row]}
+    # With no word, the last rows may still come from those above, or the first from the rest.
+    is_pair = is_series(labels[:2]) or says(labels[0], "control original old")
+    for rows in (plain[-1:], plain[-2:], plain[:1]) if len(plain) > 2 else ():
+        others = grid[[n for n in plain if n not in rows]]
+        is_odd = not is_series(labels[: max(2, rows[0] + 1)])  # unlike the C after A and B
+        is_sum = min(others.shape) > 1 and _matches(grid[rows[0]], [others.sum(axis=0)], 1e-9)
+        is_gap = is_pair and is_odd and rows == [2] and _matches(grid[2], _gaps(others), 0.02)
+        if is_sum and is_odd and len(others) > 2 and len(rows) == 1 and not column.repeats:
+            totals[rows] = True  # chance makes no sum of so many
+        elif is_sum or is_gap:
+            doubts.update(rows)
+            break
     names = [labels[row] for row in sorted(doubts) if labels.count(labels[row]) == 1]
     kept = {labels[row] for row in np.flatnonzero(~totals)}
     _ask_about([*filter(None, names)], sorted({*labels} - kept - {*names}))
 
 
-def _is_derived(row: Floats, others: Floats, slack: float, may_compare: bool) -> bool:
-    """Whether it is the sum of the others, or perhaps their mean, difference or lift."""
-    if len(others) > 1 and may_compare:
-        gap = abs(others[-1] - others[0])
-        ways = others.mean(axis=0), gap, gap / np.where(others[0], others[0], np.inf)
-        if any(_matches(abs(row), way, 0.02) for way in ways):
-            return True
-    return len(others) > 1 < len(row) and _matches(row, others.sum(axis=0), slack)
+def _gaps(pair: Floats) -> list[Floats]:
+    """The difference of the first and the last row, and the lift."""
+    return [gap := abs(pair[-1] - pair[0]), gap / np.where(pair[0], pair[0], np.inf)]
 
 
-def _matches(row: Floats, other: Floats, slack: float = 0) -> bool:
-    """Rates and prices do not add up, so half of the counts are enough."""
-    is_telling = row > (len(row) > 1)
-    equal = np.isclose(row, other, rtol=slack + 1e-9, atol=0) & is_telling
-    return bool(equal.sum() >= max(min(2, len(row)), is_telling.sum() / 2, 1))
+def _matches(row: Floats, ways: list[Floats], slack: float) -> bool:
+    """Whether it is one of these. Rates and prices do not add up, so half its counts are enough."""
+    is_telling = abs(row) > (len(row) > 1)
+    equal = np.isclose(abs(row), ways, rtol=slack, atol=0) & is_telling
+    return bool(equal.sum(axis=1).max() >= max(min(2, len(row)), is_telling.sum() / 2))
 
 
 def lines(plan: Plan, may_ask: bool = False) -> list[Column]:

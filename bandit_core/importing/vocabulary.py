@@ -22,7 +22,7 @@ _MEANINGS = {
     "mean": "mean means average avg per mu μ theta moyenne mittelwert media",
     "probability": "p prob proba probs probability probabilities probabilite",
     "reward": """reward rewards payoff payout outcome result revenue profit value amount score
-        rating seconds minutes duration gain recompense umsatz""",
+        rating time seconds minutes duration gain recompense umsatz""",
     "failures": """failures failure failed fails fail losses lost misses miss not non didn false
         without bounced ignored abandoned unopened unclicked unconverted echecs""",
     "successes": """successes success conversions conversion converted convert converters conv convs
@@ -42,12 +42,14 @@ _MEANINGS = {
 }
 _YES = "1 true yes y t vrai oui wahr ja verdadero sí si vero sim waar да истина"
 _NO = "0 false no n f faux non falsch nein falso não onwaar нет ложь"
-_PEOPLE = "user player customer visitor session client subject participant email uid cookie"
+_PEOPLE = """user player customer visitor session client subject participant student patient
+    respondent email uid cookie"""
 _SERIALS = "id ids uuid guid key index idx no nr num number row unnamed 0"
 _TIMES = """date day week month year hour weekday timestamp datetime ts epoch created step round
-    trial run episode iteration period days weeks jour semaine mois datum tag woche fecha dia"""
-_ARMS = """arm arms variant variants variation group treatment treat trt version bucket condition
-    recipe bandit machine lever action variante groupe bras gruppe grupo gruppo вариант группа"""
+    trial pull run episode iteration period days weeks jour semaine datum tag woche fecha"""
+_ARMS = """arm arms variant variants variation group treatment treat treated trt version bucket
+    condition recipe bandit machine lever action variante groupe bras gruppe grupo gruppo
+    вариант группа"""
 _MAYBE_ARMS = """name label campaign ad banner creative offer page item option design layout
     headline title promotion subject cohort test experiment product article price discount dose
     choice model strategy nom campagne kampagne"""
@@ -65,12 +67,15 @@ SUMMARY = re.compile(
 )
 _COMPARISON = re.compile(r"(?i)total ?[(–-].*|.+ (vs\.?|minus) .+|[a-z]( ?[-−–/] ?| over )[a-z]")
 SUMS = "total totals subtotal sum all both combined overall everyone pooled average avg mean"
-_STATISTICS = f"""{SUMS} moyenne median min max difference diff lift uplift change improvement
-    increase decrease gain effect delta δ ratio significance confidence z chi ecart unterschied"""
-_QUALIFIERS = """% abs absolute rel relative weighted in of the pp points score level size rate
-    rates odds square conversion account site users visitors variants groups campaign campaigns"""
+_STATISTICS = f"""{SUMS} {_SPREADS} moyenne median min max count n error difference diff lift uplift
+    change improvement increase decrease gain effect delta δ ratio significance confidence chance z
+    chi ecart unterschied"""
+_QUALIFIERS = """% percent abs absolute rel relative weighted standard statistical in of the to pp
+    points score level size rate rates odds square beat control conversion reward account site users
+    visitors variants groups campaign campaigns"""
 
 
+@functools.lru_cache(4096)
 def words(name: str) -> tuple[str, ...]:
     """'Käufe_proTag (%)' as ('kaufe', 'pro', 'tag', '%')."""
     spaced = _JOINT.sub(r"\1 ", name)
@@ -95,7 +100,7 @@ def says_only(name: str, *vocabularies: str) -> bool:
 def meaning(name: str) -> str | None:
     """A key of `_MEANINGS`, "id", "time", "total" or "trait"."""
     found = words(name)
-    if all(word.isdigit() for word in found) or found in (("time",), ("value",)):
+    if all(map(str.isdigit, found)) or " ".join(found) in ("time", "value", "number", "num"):
         return None
     if found[0] == "no" and "." not in name and says_only(name, "no", _MEANINGS["successes"]):
         return "failures"  # "no" or "no click", unlike "No. clicks" and "No of clicks"
@@ -118,9 +123,10 @@ def arm_rank(name: str) -> int:
     is_person = says(name, _PEOPLE) and says_only(name, _PEOPLE, _SERIALS, "name")
     if is_person or meaning(name) == "time":
         return -2
+    is_arm = says(name, _ARMS) and words(name)[:2] != ("ad", "group")  # that is like a campaign
     if says(name, _TRAITS, "status state type"):
-        return -1
-    if says(name, _ARMS) and words(name)[:2] != ("ad", "group"):  # no likelier than its campaign
+        return 1 if is_arm or says(name, "label") else -1  # such as "treatment type" or "age group"
+    if is_arm:
         return 2
     return 1 if says(name, _MAYBE_ARMS) else -(meaning(name) == "id")
 
@@ -133,8 +139,9 @@ def numbers_arms(name: str) -> bool:
 
 def is_statistic(label: str, statistics: str = _STATISTICS) -> bool:
     """Whether the whole label names one: "Relative gain", but not "Show order total"."""
-    bare = re.sub(r"\(.*\)|^[Zz]$", "", label)
+    bare = re.sub(r"\(.*\)|(^| )[A-Z\d]$", "", label)
     is_named = says(bare, statistics) and says_only(bare, statistics, _QUALIFIERS)
+    is_named = is_named and label[0] not in "=/"  # unlike a formula, or the path of a page
     return is_named or bool(SUMMARY.fullmatch(label) or _COMPARISON.fullmatch(label))
 
 

@@ -89,8 +89,8 @@ def _percentages(parts: dict[str, bytes]) -> dict[float, str]:
 
 
 def _texts(column: Sequence[Any], percents: dict[float, str]) -> list[str]:
-    if percents and not any(type(x) is float and x % 1 and x in percents for x in column):
-        percents = {}  # a 1 in this column is not the 100% of another
+    if percents and {x in percents for x in column if type(x) is float and x % 1} != {True}:
+        percents = {}  # a 1 or a 0.5 in this column is not the 100% or the 50% of another
 
     def text(cell: Any) -> str:
         if type(cell) is not float:

@@ -108,6 +108,11 @@ def test_workbooks_that_libreoffice_saved(suffix):
         assert means(report, reward="Taux (%)") == pytest.approx(expected)
 
 
+def test_a_percentage_does_not_spread_to_an_equal_number():
+    rows = [["arm", "mean", "sd", "share"], ["a", 0.5, 1, 0.5], ["b", 3.7, 1, 0.5]]
+    assert means(workbook(rows, formats=[("D2", "0%"), ("D3", "0%")])) == {"a": 0.5, "b": 3.7}
+
+
 def test_a_percent_sign_that_is_only_shown():
     rows = [["Ad", "Clicks"], ["a", 0.5], ["b", 3.1]]
     shown = [("B2", '0.0"%"'), ("B3", "0.0\\%")]
@@ -125,6 +130,12 @@ def test_sheets_with_one_header_are_arms_unless_a_column_names_them():
     assert means(workbook([[1], [0], [0], [0]], [[1], [1]])) == {"Sheet1": 0.25, "Sheet2": 1}
     answers = workbook([["Bought"], ["yes"], ["no"]], [["Bought"], ["no"], ["no"]])
     assert means(answers) == {"Sheet1": 0.5, "Sheet2": 0}
+    summary = [["Variant", "Views", "Clicks"], ["A", 40, 4], ["B", 40, 8]]
+    assert means(workbook(*days[:2], summary)) == {"Sheet1": 0.1, "Sheet2": 0.2}
+    instance = [["mean"], [0.25], [0.75]]
+    assert interpret(load_sheet(workbook(instance, instance))).arms[1] == bc.Bernoulli(0.75)
+    month = [["Red", "Blue"], [1, 0], [0, 0]]
+    assert means(workbook(month, month), layout="columns") == {"Red": 0.5, "Blue": 0}
     metrics = workbook(*([["Visitors", 10], ["Orders", n]] for n in (1, 2)))
     options = {"reward": "Column 1", "trials": "Column 2", "rewarded": "Orders", "per": "Visitors"}
     assert means(metrics, **options) == {"Sheet1": 0.1, "Sheet2": 0.2}

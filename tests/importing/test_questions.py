@@ -45,6 +45,7 @@ def question(text, **options):
         "Relative lift (%),100,167",
         "Diff.,-1000,-50",
         "Écart,1000,50",
+        "Δ,1000,50",
         "B - A,1000,50",
         "Shop total,2950,109",
         "Total,3000,110|Moyenne,1500,55",
@@ -262,12 +263,25 @@ def test_each_choice_gives_what_it_says(text, words, expected):
         ("group,yes,no,maybe|A,1,3,6|B,2,2,6", [0.1, 0.2]),
         ("group,yes,no,maybe|A,1,3,6|B,2,2,6", [0.25, 0.5]),
         ("film,1 star,2 stars,3 stars|A,1,0,3|B,5,5,0", [2.5, 1.5]),
-        ("region,East,West,Total|Tea,1,3,4|Coffee,9,1,10", [0.1, 0.75]),
+        ("drink,East,West|Tea,1,3|Coffee,4,1", [0.2, 0.75]),
+        ("arm,rating,n|A,1,3|A,2,1|B,1,1|B,2,1", [1.25, 1.5]),
+        ("arm,os,won,users|A,mac,0,9|A,pc,0,9|A,pc,1,2|B,mac,0,3|B,pc,1,1", [0.1, 0.25]),
         ("Old,New,Delta|0.2,0.5,0.3|0.4,0.5,0.1", [0.3, 0.5]),
         ("player,y,T|Ann,32,40|Bo,3,10", [0.8, 0.3]),
         ("Day,Noon,Night|8.5,9.5,8.5|9.5,8.5,7.5", [9, 9, 8]),
         ("ad,channel,won|red,web,1|red,app,0|blue,app,1", [1, 0.5]),
         (f"{COUNTS}|C,2000,20|D,5000,130", [0.03, 0.04, 0.01, 0.026]),
+        ("treatment type,hospital,cured|drug,N,0|placebo,S,0|drug,S,1|placebo,N,0", [0.5, 0]),
+        ("Name,Drug,Cured|Ann,aspirin,yes|Bob,placebo,no|Cy,aspirin,no", [0.5, 0]),
+        ("is_shown,has_stayed|1,0|0,0|1,1|0,0", [0.5, 0]),
+        ("arm,event|A,click|A,none|A,none|A,share|B,none|B,click", [0.25, 0.5]),
+        ("arm,outcome|A,cured|A,|A,|A,|B,|B,cured", [0.25, 0.5]),
+        ("arm,result|A,lived|A,Lived|A,died|A,died|B,died|B,Died", [0.5, 0]),
+        ("arm,rate|A,3%|B,4.5%|C,4%|Lift B,50%|Chance to beat control,93%", [0.03, 0.045, 0.04]),
+        ("arm,mean|Ann,0.3|Bob,0.5|Max,0.4", [0.3, 0.5, 0.4]),
+        ("arm,total users,paying users|A,100,3|B,100,4", [0.03, 0.04]),
+        ("arm,pulls,total reward|A,100,3|B,100,4", [0.03, 0.04]),
+        ("user,arm,clicks,orders|u,A,0,1|v,A,3,0|w,B,5,2", [0.5, 2]),
         ("y,K|0,40|18,180|8,100", [0, 0.1, 0.08]),
         ("script,plan|S1,annual|S2,annual|S1,monthly", [0.5, 1]),
         ("100,99,1|40,3,2|60,5,3|" * 4, [200 / 3, 4, 2]),
@@ -354,6 +368,17 @@ def test_tables_that_only_resemble_a_doubt_need_no_question(text, expected):
         ("A,yes|B,no|A,no|B,no", {"A": 0.5, "B": 0}),
         ("user,variant,seconds|u,A,3|v,A,|w,B,5|x,B,NA|y,B,-|z,B,7", {"A": 3, "B": 6}),
         ("Exported,2025|arm,rate|A,0.03|B,0.04", AB),
+        ("day,arm,visitors,orders|1,A,50,1|1,B,9,0|2,A,50,0|2,B,11,1", {"A": 0.01, "B": 0.05}),
+        ("day,arm,n,ctr|1,A,30,2|1,B,10,4|2,A,10,6|2,B,10,4", AB),
+        ("arm,converted,number|A,0,97|A,1,3|B,0,96|B,1,4", AB),
+        ("arm,converted,count,percent|A,0,97,97%|A,1,3,3%|B,0,48,96%|B,1,2,4%", AB),
+        ("trial,A,B|1,5,7|2,6,8|3,4,9|Mean,5,8|SD,1,1", {"A": 5, "B": 8}),
+        ("Ad,Views,Clicks|Old,990,99|A,1010,101|B,1000,100", {"Old": 0.1, "A": 0.1, "B": 0.1}),
+        ("Subject,n,Status|A,97,not opened|A,3,opened|B,96,not opened|B,4,opened", AB),
+        ("method,total,correct|A,100,3|B,100,4", AB),
+        ("headline,ctr|Best value,0.03|Low cost,0.04", {"Best value": 0.03, "Low cost": 0.04}),
+        ("treated,cured|1,0|0,0|1,1|0,0", {"1": 0.5, "0": 0}),
+        ("arm,seconds|Grid,1|grid.,3|List,5|List,7", {"Grid": 2, "List": 6}),
         ("sep=;|arm;rate|A;0,03|B;0,04", AB),
         ("Red,Blue|-5.5,2.5|4.5,-6.5|-0.5,1", {"Red": -0.5, "Blue": -1}),
     ],
@@ -382,6 +407,9 @@ def test_missing_takes_numbers_words_and_lists():
     text = "arm,score|A,3|A,99.0|A,refused|A,-9|A,5"
     assert means(text, missing=[99, "refused", -9]) == {"A": 4}
     assert read(text, missing=["refused", 99]).sizes == [3]
+    words = "arm,result|A,lived|A,died|A,unknown|B,died"
+    assert means(words, rewarded="lived", missing="unknown") == {"A": 0.5, "B": 0}
+    assert means("region,won|NA,1|EU,0|NA,0|EU,0", missing=[]) == {"NA": 0.5, "EU": 0}
 
 
 def test_the_most_sampled_items_of_a_rating_file():
@@ -409,6 +437,7 @@ def test_top_counts_trials_and_needs_sample_sizes():
         ("clicked,users|no,90|yes,10|no,80|yes,20", {}, "No column names the arms"),
         ("0.3|0.4|oops|0.5|0.6", {}, "Row 3: 'oops'"),
         ("arm,mean,sd|A,4,-999|B,5,1", {}, "^Row 2: '-999' in 'sd' is negative or missing.$"),
+        ("ad,impressions,sales|A,4000,$310|B,4100,$250", {}, "'.310' in 'sales' is not a rate"),
         ("slogan,score,count|A,1.6,200|B,1.3,180", {}, "standard deviations.*single rewards"),
         ("arm,about 0,0.5,1|A,0.2,0.3,0.5|B,0.1,0.1,0.8", {}, "'about 0' in row 1"),
         ("arm,0,half,1|A,0.2,0.3,0.5|B,0.1,0.1,0.8", {}, "'half' in row 1"),
