@@ -94,7 +94,9 @@ def _read_words(plan: Plan, arms: Labels, words: Labels, weights: Floats) -> Obs
     options, texts = plan.options, [cells.fold(word) for word in words.texts]
     rewarded, per = (word and cells.fold(word) for word in (options.rewarded, options.per))
     gaps = {*filter(cells.is_gap, texts), *map(cells.fold, options.missing or [])}
-    if rewarded not in texts or per not in (None, *texts):
+    if per not in (None, *texts):
+        raise InputError(f"No cell says {quote(options.per)}.", "per")
+    if rewarded not in texts:
         names = [word for word in words.texts if cells.fold(word) not in gaps][:12]
         choices = [Choice(f"{quote(word)} among all", {"rewarded": word}) for word in names]
         for a, b in permutations(names[:6], 2):

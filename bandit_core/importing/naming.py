@@ -25,7 +25,7 @@ def rank(sheet: Sheet, column: Column) -> float:
     if not distinct or (named < 1 and (is_outcome or is_serial or column.meaning == "time")):
         return _NEVER
     if distinct == 1 < len(sheet.rows) and len({*column.labels.texts, ""}) < 3:
-        return _LAST if named + sheet.has_answers > 1 else _NEVER  # unlike the account, or the currency
+        return _LAST if named + sheet.has_answers > 1 else _NEVER  # an account is no arm
     if not column.is_numeric:
         # A player or an email may be what is tried, unless each gives one answer.
         is_person = named == _NEVER and sheet.has_answers and not column.repeats
@@ -43,9 +43,8 @@ def rank(sheet: Sheet, column: Column) -> float:
 def lists_measures(sheet: Sheet, column: Column) -> bool:
     """Whether its cells name measures, such as "Visitors" and "Orders", and the header does not."""
     down = {vocabulary.meaning(word) for word in column.sample} - {None, "id", "time", "trait"}
-    names = [
-        c.name for c in sheet.numeric if c is not column and not says_only(c.name, "value count n")
-    ]
+    names = [other.name for other in sheet.numeric if other is not column]
+    names = [name for name in names if not says_only(name, "value count n")]  # as in a long table
     across = [name for name in names if vocabulary.meaning(name) in vocabulary.MEASURES]
     is_plain = not across or 2 * len(across) < len(names)
     has_base = not down.isdisjoint(["trials", "total", "failures", *vocabulary.RATES])
@@ -91,7 +90,6 @@ def fill_down(plan: Plan) -> None:
         names, spans = arm.texts(named), np.diff(named, append=len(arm.raw))
         if all(span > 1 or vocabulary.says_sum(x) for x, span in zip(names, spans, strict=True)):
             filled = Column(arm.name, np.array(names, object).repeat(spans))
-            plan.sheet = replace(
-                plan.sheet, columns=[filled if c is arm else c for c in plan.sheet.columns]
-            )
+            columns = [filled if column is arm else column for column in plan.sheet.columns]
+            plan.sheet = replace(plan.sheet, columns=columns)
             plan.note("Rows with no arm were counted with the arm named above them.")

@@ -443,6 +443,7 @@ def test_top_counts_trials_and_needs_sample_sizes():
         ("arm,0,half,1|A,0.2,0.3,0.5|B,0.1,0.1,0.8", {}, "'half' in row 1"),
         ("ad;views;clicks|A;90;3|B;1,2 Mio.;48 Tsd.", {}, "Row 3: '48 Tsd.'"),
         ("ad,event|A,view|A,click|B,click", {"rewarded": "click", "per": "view"}, "'B' has more"),
+        ("ad,event|A,view|A,click|B,view", {"rewarded": "click", "per": "views"}, "says 'views'"),
         (COUNTS, {"top": 0}, "top cannot be 0"),
         (COUNTS, {"layout": "wide"}, "layout cannot be 'wide'.*'rates'"),
         (COUNTS, {"rewards": "Orders"}, "rewards cannot be"),
