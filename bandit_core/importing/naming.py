@@ -34,7 +34,8 @@ def rank(sheet: Sheet, column: Column) -> float:
         is_lettered = named > _NEVER and vocabulary.is_series(sorted(set(column.sample)))
         return max(named, 1 if is_lettered and column.repeats else -1)
     # "Control" and "Treatment" are two arms, and a lone column of numbers is their means.
-    is_apart = len(sheet.numeric) > 1 and not column.answers
+    is_deed = column.answers and says_only(column.name, "action")  # "Bought" or "Did not buy"
+    is_apart = len(sheet.numeric) > 1 and not is_deed
     if vocabulary.numbers_arms(column.name) and is_apart and not sheet.find("control"):
         return named if named == 2 or column.meaning == "id" else -0.2  # such as a price
     return _LAST if (column.meaning, named) == ("id", -1) and column.repeats else _NEVER

@@ -93,8 +93,8 @@ def _fill_zeros(plan: Plan, column: Column, values: Floats) -> None:
     empty = column.blanks if column.is_parsed else column.labels.where(cells.is_nothing)
     empty &= ~plan["trials"].blanks if "trials" in plan.roles else np.isnan(values)
     # Where each row is an arm, a column's blanks may only be the ends of shorter rows.
-    peers = plan.amounts if plan.layout == "rows" else []
-    are_ticks = {*np.unique(filled), *(x for peer in peers for x in peer.numbers)} == {1}
+    peers = [peer.numbers for peer in plan.amounts if plan.layout == "rows"]
+    are_ticks = filled.size > 0 and all((numbers == 1).all() for numbers in (filled, *peers))
     is_doubt = filled.all() and (plan.arms_repeat or plan.layout == "counts")  # no cell says 0
     if plan.options.blanks == "zero":
         values[empty] = 0

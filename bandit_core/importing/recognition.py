@@ -4,6 +4,7 @@ Each column has a kind, from its name and its cells. The first rule that the kin
 reading is taken, and several are a question. If no rule fits, every possible reading is a choice.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations, islice, permutations, product
 
@@ -95,7 +96,7 @@ def _kind(plan: Plan, column: Column, amounts: list[Column]) -> str:
         is_doubt = is_chance if is_small else named in ("trials", None) and _outcomes(plan)
         return "unknown" if is_doubt else "reward"
     is_log = plan.arms_repeat or (named and "arm" not in plan.roles)
-    if is_log and column.is_binary and (column.answers or column.name[-1] not in "sS"):
+    if is_log and column.is_binary and (column.answers or not re.search("(?i)[^s]s$", column.name)):
         return _OF_ONE_USER.get(named, str(named))
     meanings = (c.meaning for c in amounts if c.meaning != "detail" and not plan.arms_repeat)
     if says(column.name, "clicks") and list(meanings) == ["successes", "successes"]:

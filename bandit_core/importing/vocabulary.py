@@ -139,7 +139,7 @@ def numbers_arms(name: str) -> bool:
 
 def is_statistic(label: str, statistics: str = _STATISTICS) -> bool:
     """Whether the whole label names one: "Relative gain", but not "Show order total"."""
-    bare = re.sub(r"\(.*\)|(^| )[A-Z\d]$", "", label)
+    bare = re.sub(r"\(.*\)|^[A-Za-z]$| [A-Z\d]$", "", label)
     is_named = says(bare, statistics) and says_only(bare, statistics, _QUALIFIERS)
     is_named = is_named and label[0] not in "=/"  # unlike a formula, or the path of a page
     return is_named or bool(SUMMARY.fullmatch(label) or _COMPARISON.fullmatch(label))
