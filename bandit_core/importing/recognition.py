@@ -19,7 +19,8 @@ from .vocabulary import RATES, REWARDS, arm_rank, says, says_only
 
 _Reading = dict[str, str]  # the name of the column in each role, and the layout
 _MOST_TRIED = 40
-# The kinds of column that can play each role, and the kinds whose presence leaves a doubt.
+# The kinds of column that can play each role, and the kinds whose presence leaves a doubt. Most
+# kinds are a name's meaning. A "count" or an "unknown" has a name that does not tell its use.
 _RULES = [
     ({"reward": "answer reward unknown", "trials": "frequency"}, ""),
     ({"successes": "successes", "trials": "trials"}, "answer"),
@@ -194,9 +195,11 @@ def _question(plan: Plan, readings: list[_Reading], agreed: _Reading) -> Ambiguo
     """Each choice holds only what sets it apart from the others."""
     choices = []
     for reading in readings:
-        roles = [f"{k.title()} in {quote(x)}" for k, x in reading.items() if k != "layout"]
+        titles = {"trials": "how often"} if reading["layout"] == "frequencies" else {}
+        roles = [f"{titles.get(k, k)} in {quote(x)}" for k, x in reading.items() if k != "layout"]
         options = dict(item for item in reading.items() if item not in agreed.items())
-        choices.append(Choice(", ".join(roles) or LAYOUTS[reading["layout"]], options))
+        label = ", ".join(roles) or LAYOUTS[reading["layout"]]
+        choices.append(Choice(label[0].upper() + label[1:], options))
     for role in ("reward", "successes", "trials", "failures"):
         names = dict.fromkeys(choice.options.get(role) for choice in choices)
         is_all = None not in names or plan.arms_repeat  # in a log, the rest are long shots

@@ -6,7 +6,7 @@ from ..common.arrays import Bools, Floats
 from .column import SAMPLE, Column
 from .errors import ask, listing
 from .plan import Plan
-from .vocabulary import SUMMARY, SUMS, is_series, is_statistic, says, says_sum
+from .vocabulary import AVERAGES, SUMMARY, SUMS, is_series, is_statistic, says, says_sum
 
 TOTALS = "a total or a comparison, and no arm"
 SHORT = 5000  # rows: a longer table is a log, in which only a label sets a row apart
@@ -37,11 +37,13 @@ def _check_numbers(plan: Plan, column: Column, totals: Bools) -> None:
     for row in np.flatnonzero(hints)[:SAMPLE]:
         own = [n for n in plain if f" {labels[n]} " in f" {labels[row]} "]  # as for "Spring total"
         others = grid[[n for n in plain if n < row] or plain]
-        ways = [others.sum(axis=0)] if len(others) > 1 else []
-        ways += [others.mean(axis=0), *_gaps(others)] if ways and named[row] and row > 1 else []
-        if len(plan.amounts) > 1 and _matches(grid[row], [grid[own].sum(axis=0), *ways], 0.02):
+        ways = [others.sum(axis=0) / (len(others) if says(labels[row], AVERAGES) and plain else 1)]
+        ways += _gaps(others) if named[row] and row > 1 and len(others) > 1 else []
+        is_near = min(others.shape) > 1 and _matches(grid[row], ways, 0.02)  # as users may overlap
+        is_part = len(grid[row]) > 1 and _matches(grid[row], [grid[own].sum(axis=0)], 1e-9)
+        if is_part or (is_near and (named[row] or _matches(grid[row], ways, 1e-9))):
             totals[row] = True
-        elif named[row] and not (totals[row] and row > max(plain, default=0)):
+        elif is_near or (named[row] and not (totals[row] and row > max(plain, default=0))):
             doubts.add(row)  # among the arms, even "Total" may be a brand
     # With no word, the last rows may still come from those above, or the first from the rest.
     is_pair = is_series(labels[:2]) or says(labels[0], "control original old")

@@ -66,8 +66,9 @@ SUMMARY = re.compile(
     r"( ?[:%]| ?\(.*\)| (.* )?(vs\.?|over) .*| \w ?[-−–/] ?\w)?"
 )
 _COMPARISON = re.compile(r"(?i)total ?[(–-].*|.+ (vs\.?|minus) .+|[a-z]( ?[-−–/] ?| over )[a-z]")
-SUMS = "total totals subtotal sum all both combined overall everyone pooled average avg mean"
-_STATISTICS = f"""{SUMS} {_SPREADS} moyenne median min max count n error difference diff lift uplift
+AVERAGES = "average avg mean moyenne mittelwert"
+SUMS = f"total totals subtotal sum all both combined overall everyone pooled {AVERAGES}"
+_STATISTICS = f"""{SUMS} {_SPREADS} median min max count n error difference diff lift uplift
     change improvement increase decrease gain effect delta δ ratio significance confidence chance z
     chi ecart unterschied"""
 _QUALIFIERS = """% percent abs absolute rel relative weighted standard statistical in of the to pp
