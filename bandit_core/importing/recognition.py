@@ -102,6 +102,8 @@ def _kind(plan: Plan, column: Column, amounts: list[Column]) -> str:
     meanings = (c.meaning for c in amounts if c.meaning != "detail" and not plan.arms_repeat)
     if says(column.name, "clicks") and list(meanings) == ["successes", "successes"]:
         return "trials"  # of the conversions beside them
+    if says(column.name, "draws") and any(other.meaning == "failures" for other in amounts):
+        return "count"  # ties, beside wins and losses
     if plan.arms_repeat and not named and not is_small:
         return "reward"  # whatever was recorded in a log
     if named == "mean" or (named in ("probability", "reward") and not plan.arms_repeat):

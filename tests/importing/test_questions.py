@@ -121,6 +121,7 @@ def test_each_choice_gives_what_it_says(text, words, expected):
         ("arm,pulls,total reward|A,100,3|B,100,4", [0.03, 0.04]),
         ("user,arm,clicks,orders|u,A,0,1|v,A,3,0|w,B,5,2", [0.5, 2]),
         ("arm,n,wins|Photo,1000,100|Video,1020,102|Both,1010,101", [0.1, 0.1, 0.1]),
+        ("team,wins,losses,draws|A,10,5,25|B,8,2,10", [0.25, 0.4]),
         ("y,K|0,40|18,180|8,100", [0, 0.1, 0.08]),
         ("script,plan|S1,annual|S2,annual|S1,monthly", [0.5, 1]),
         ("100,99,1|40,3,2|60,5,3|" * 4, [200 / 3, 4, 2]),
