@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, PositiveInt
 from .column import Column
 from .errors import Remarks
 from .sheet import Sheet
-from .vocabulary import VARIANCE, is_spread_of, says
+from .vocabulary import VARIANCE, is_series, is_spread_of, says
 
 LAYOUTS = {
     "rates": "A mean or a rate for each arm",
@@ -70,6 +70,8 @@ class Plan(Remarks):
     def amounts(self) -> list[Column]:
         """The columns of numbers, but for those that only name, number or date the rows."""
         numeric = [c for c in self.sheet.numeric if c.name != self.roles.get("arm")]
+        if self.sheet.header and is_series(self.sheet.names):  # the rewards of A may be 1, 2, 3
+            return numeric
         if self.sheet.header and "Column 2" not in self.sheet.names:  # as pandas and R number rows
             numeric = [c for c in numeric if c.name != "Column 1" or c.repeats or not c.is_whole]
         return [c for c in numeric if not c.is_index or c.name in self.roles.values()]

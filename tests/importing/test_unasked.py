@@ -206,6 +206,7 @@ def test_tables_that_only_resemble_a_doubt_need_no_question(text, expected):
         ("treatment,converted|yes,1|no,0|yes,0|no,0", {"yes": 0.5, "no": 0}),
         (",0|x,0.11|y,0.4|z,0.27", {"x": 0.11, "y": 0.4, "z": 0.27}),
         ("arm,n,wins|Cart,1000,100|Cart total,1010,101", {"Cart": 0.1, "Cart total": 0.1}),
+        ("A,B|1,5|2,7|3,3", {"A": 2, "B": 5}),
         ("method,total,correct|A,100,3|B,100,4", AB),
         ("headline,ctr|Best value,0.03|Low cost,0.04", {"Best value": 0.03, "Low cost": 0.04}),
         ("treated,cured|1,0|0,0|1,1|0,0", {"1": 0.5, "0": 0}),
