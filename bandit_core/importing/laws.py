@@ -53,9 +53,10 @@ def tally(plan: Plan, seen: Observations) -> list[Sample]:
     order = np.argsort(codes.astype(np.min_scalar_type(len(names))), kind="stable")
     rows = np.split(order, np.cumsum(np.bincount(codes)))
     for k in _most_sampled(plan, names, sizes, counted):
-        values, often = np.unique(rewards[rows[k]], return_counts=True)
-        if (weights[rows[k]] != 1).any():
-            often = np.bincount(np.searchsorted(values, rewards[rows[k]]), weights[rows[k]])
+        own_rewards, own_weights = rewards[rows[k]], weights[rows[k]]
+        values, often = np.unique(own_rewards, return_counts=True)
+        if (own_weights != 1).any():
+            often = np.bincount(np.searchsorted(values, own_rewards), own_weights)
         size, sd = round(sizes[k]) if counted else None, 0 if sds is None else sds[k]
         samples.append(Sample(names[k], values, often / sizes[k], size, sd))
     return samples

@@ -35,10 +35,12 @@ def observe(plan: Plan) -> Observations:
     gaps[is_armless] = True
     if "reward" in plan.roles and seen.sds is None and (spread := plan.spread_of(plan["reward"])):
         plan.note(f"{quote(spread.name)} was ignored in choosing the arms' laws.")
+    is_kept = ~gaps
+    rewards, weights = rewards[is_kept], weights[is_kept]
     if plan.layout != "support":
-        check_codes(plan, rewards[~gaps])
-    arms = Labels(seen.arms.codes.repeat((~gaps).sum(axis=1)), seen.arms.texts)
-    return seen._replace(arms=arms, rewards=rewards[~gaps], weights=weights[~gaps])
+        check_codes(plan, rewards)
+    arms = Labels(seen.arms.codes.repeat(is_kept.sum(axis=1)), seen.arms.texts)
+    return seen._replace(arms=arms, rewards=rewards, weights=weights)
 
 
 def _coins(arms: Labels, won: Floats, tried: Floats, counted: bool = True) -> Observations:

@@ -25,10 +25,10 @@ def rank(sheet: Sheet, column: Column) -> float:
     if not distinct or (named < 1 and (is_outcome or is_serial or column.meaning == "time")):
         return _NEVER
     if distinct == 1 < len(sheet.rows) and len({*column.labels.texts, ""}) < 3:
-        return _LAST if named + sheet.has_answers > 1 else _NEVER  # an account is no arm
+        return _LAST if named + sheet.has_binary > 1 else _NEVER  # an account is no arm
     if not column.is_numeric:
         # A player or an email may be what is tried, unless each gives one answer.
-        is_person = named == _NEVER and sheet.has_answers and not column.repeats
+        is_person = named == _NEVER and sheet.has_binary and not column.repeats
         if is_person or lists_measures(sheet, column):
             return _NEVER
         is_lettered = named > _NEVER and vocabulary.is_series(sorted(set(column.sample)))

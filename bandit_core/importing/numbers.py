@@ -76,7 +76,7 @@ def check_codes(plan: Plan, rewards: Floats) -> None:
         low, high = others[0], others[-1]
         reach = max(2, high - low)
         if others not in ([0, 1], [1, 2, 3, 4, 5]):
-            codes.discard(9)
+            codes.discard(9)  # which is a code only beside a short scale
         # A lone negative number is a code, unless the rewards may be -1, 0 and 1.
         is_answer = "reward" in plan.roles and plan["reward"].meaning == "successes"
         floor = 0 if low >= 0 and (len(others) > 2 or is_answer) else low - reach
@@ -93,7 +93,7 @@ def _fill_zeros(plan: Plan, column: Column, values: Floats) -> None:
     empty = column.blanks if column.is_parsed else column.labels.where(cells.is_nothing)
     empty &= ~plan["trials"].blanks if "trials" in plan.roles else np.isnan(values)
     # Where each row is an arm, a column's blanks may only be the ends of shorter rows.
-    peers = [peer.numbers for peer in plan.amounts if plan.layout == "rows"]
+    peers = [peer.numbers for peer in plan.amounts] if plan.layout == "rows" else []
     are_ticks = filled.size > 0 and all((numbers == 1).all() for numbers in (filled, *peers))
     is_doubt = filled.all() and (plan.arms_repeat or plan.layout == "counts")  # no cell says 0
     if plan.options.blanks == "zero":
@@ -127,7 +127,7 @@ def _decimal_mark(plan: Plan, column: Column, counts: bool) -> str:
     if not (unclear := next(filter(cells.unclear_mark, column.words), None)):
         return "."
     mark, others = cells.unclear_mark(unclear), (t for c in plan.sheet.numeric for t in c.sample)
-    plain = "." if (mark, separator) == (".", ",") else None
+    plain = "." if (mark, separator) == (".", ",") else None  # as any program writes a CSV
     if proved := cells.decimal_mark(column.words) or plain or cells.decimal_mark(others):
         return proved
     values = {decimal: f"{cells.to_number(unclear, decimal):g}" for decimal in ",."}

@@ -89,7 +89,7 @@ def _kind(plan: Plan, column: Column, amounts: list[Column]) -> str:
     named, is_small = column.meaning, (column.numbers <= 1).all()
     if named == "mean" and plan.spread_of(column):
         return "gaussian"
-    if len(amounts) <= 3 and _is_frequency(plan, column):
+    if len(amounts) <= 3 and _is_frequency(plan, column, amounts):
         return "frequency"
     if len(amounts) == 1:  # unless it lies in [0, 1] by chance, or says how often words came
         is_chance = named in ("detail", "trait", "trials") or says(column.name, "discount")
@@ -111,9 +111,9 @@ def _kind(plan: Plan, column: Column, amounts: list[Column]) -> str:
     return named or ("count" if column.is_whole else "unknown")
 
 
-def _is_frequency(plan: Plan, column: Column) -> bool:
+def _is_frequency(plan: Plan, column: Column, amounts: list[Column]) -> bool:
     """Whether it says how often each outcome came, as in "variant, converted, count"."""
-    others = [c for c in plan.amounts if c is not column and c.meaning != "rate"] or _outcomes(plan)
+    others = [c for c in amounts if c is not column and c.meaning != "rate"] or _outcomes(plan)
     if len(others) != 1 or column.is_binary or not (plan.arms_repeat or "arm" not in plan.roles):
         return False
     is_named = says_only(column.name, "count frequency freq") or column.meaning == "probability"

@@ -1,5 +1,6 @@
 """Columns side by side, which remember where in the file each row stood."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,7 +34,7 @@ class Sheet:
         self.names = [column.name for column in self.columns]
         self.numeric = [column for column in self.columns if column.is_numeric]
         self.worded = [column for column in self.columns if column.sample and not column.is_numeric]
-        self.has_answers = any(column.is_binary for column in self.numeric)
+        self.has_binary = any(column.is_binary for column in self.numeric)
 
     def __getitem__(self, name: str) -> Column:
         return self.columns[self.names.index(name if name in self.names else str(self.find(name)))]
@@ -81,6 +82,10 @@ class Sheet:
 
 def distinct(names: list[str]) -> list[str]:
     """Names that can each be chosen: a second "Clicks" becomes "Clicks (2)"."""
-    copies = (names[: place + 1].count(name) for place, name in enumerate(names))
-    named = (name and name + f" ({n})" * (n > 1) for name, n in zip(names, copies, strict=True))
-    return [name or f"Column {place}" for place, name in enumerate(named, 1)]
+    seen: Counter[str] = Counter()
+    found = []
+    for position, name in enumerate(names, 1):
+        seen[name] += 1
+        copy = f" ({seen[name]})" if seen[name] > 1 else ""
+        found.append(name + copy if name else f"Column {position}")
+    return found

@@ -148,9 +148,8 @@ def is_statistic(label: str, statistics: str = _STATISTICS) -> bool:
 
 def is_spread_of(name: str, means: str) -> bool:
     """Whether it is the spread of that column: "sd" or "reward_std", but not "Std. Error"."""
-    return says(name, _SPREADS, "var") and says_only(
-        name, _SPREADS, "var standard st dev", *words(means)
-    )
+    spreads = f"{_SPREADS} {VARIANCE}"
+    return says(name, spreads) and says_only(name, spreads, "standard st dev", *words(means))
 
 
 def is_series(names: list[str]) -> bool:

@@ -1,13 +1,9 @@
 """What programs, reports and data sets write. A | stands for a line break."""
 
 import pytest
+from tables import read
 
 import bandit_core as bc
-from bandit_core.importing import interpret, load_sheet
-
-
-def read(text, **options):
-    return interpret(load_sheet(text.replace("|", "\n")), **options)
 
 
 @pytest.mark.parametrize(
